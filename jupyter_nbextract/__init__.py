@@ -1,0 +1,34 @@
+"""Read Jupyter notebooks into text, metadata and a thumbnail.
+
+The names in `__all__` are the Python API. Every submodule is internal.
+"""
+
+from .formats.as_json import as_dict
+from .notebook.limits import Limits
+from .notebook.model import Document, Heading, Image, Metadata, Notice, Origin, Thumbnail
+from .notebook.reader import extract
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "Document",
+    "Heading",
+    "Image",
+    "Limits",
+    "Metadata",
+    "Notice",
+    "Origin",
+    "Thumbnail",
+    "as_dict",
+    "extract",
+]
+
+
+def _jupyter_server_extension_points() -> list[dict[str, object]]:
+    from .server.extension import NbExtract
+
+    return [{"module": __name__, "app": NbExtract}]
+
+
+def _jupyter_labextension_paths() -> list[dict[str, str]]:
+    return [{"src": "labextension", "dest": "jupyter-nbextract"}]

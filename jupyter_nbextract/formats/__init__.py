@@ -1,0 +1,1 @@
+"""Internal. Views of a Document."""

@@ -1,0 +1,57 @@
+"""A Document as the JSON of the REST API."""
+
+import binascii
+from typing import Any
+
+import orjson
+
+from ..notebook.model import Document, Image
+from .content import FORMATS, Format, content
+from .fields import iso_date
+from .preview import preview
+
+
+def as_dict(document: Document, format: Format = "text") -> dict[str, Any]:
+    """The Document as the REST API gives it, with `text` in that format."""
+    if format not in FORMATS:
+        raise ValueError(f"format is one of {', '.join(FORMATS)}, not {format!r}")
+    return {
+        "id": document.id,
+        "path": document.path,
+        "media_type": document.media_type,
+        **summary(document),
+        "origin": {**_flat(document.origin), "modified": iso_date(document.origin.modified)},
+        "text": content(document, format),
+        "images": [_image(image) for image in document.images],
+        "outline": [heading._asdict() for heading in document.outline],
+    }
+
+
+def summary(document: Document) -> dict[str, Any]:
+    """The fields that a Document shares with a search result."""
+    opening, opening_kind = preview(document)
+    return {
+        "status": document.status,
+        "metadata": {**_flat(document.metadata), "authors": list(document.metadata.authors)},
+        "thumbnail": document.thumbnail and _flat(document.thumbnail),
+        "warnings": [_flat(warning) for warning in document.warnings],
+        "preview": opening,
+        "preview_kind": opening_kind,
+    }
+
+
+def encode(value: object) -> bytes:
+    # `default` is for named tuples.
+    return orjson.dumps(value, default=list)
+
+
+def _image(image: Image) -> dict[str, Any]:
+    entry = _flat(image)
+    if (data := entry.pop("data")) is not None:
+        entry["data"] = binascii.b2a_base64(data, newline=False).decode()
+    return entry
+
+
+def _flat(record: Any) -> dict[str, Any]:
+    # dataclasses.asdict copies deeply, and is ten times slower.
+    return {name: getattr(record, name) for name in record.__slots__}

@@ -1,0 +1,1 @@
+"""Internal. Turns bytes into a Document; knows no server, database or file tree."""

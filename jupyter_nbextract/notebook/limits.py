@@ -1,0 +1,21 @@
+"""How much the reader accepts. docs/limits.md lists these for users."""
+
+from dataclasses import dataclass
+
+MIB = 1024 * 1024
+
+# The same as orjson's. Jupyter's own parser gives up sooner.
+MAX_DEPTH = 1024
+MAX_OUTPUT_CHARACTERS = MIB
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Limits:
+    """The largest file, and the largest JSON string in one, that will be read."""
+
+    max_document_bytes: int = 256 * MIB
+    max_string_bytes: int = 64 * MIB
+
+
+def in_words(size: int) -> str:
+    return f"{size // MIB} MiB" if size and size % MIB == 0 else f"{size:,} bytes"

@@ -1,0 +1,137 @@
+"""The one typed model. Everything else in the project is a view of a Document."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Literal, NamedTuple
+
+from . import markdown
+
+MEDIA_TYPE = "application/x-ipynb+json"
+PASSAGE_SEPARATOR = "\n\n"
+
+Status = Literal["success", "partial", "failed"]
+Fallback = Literal["last", "first"]
+Kind = Literal["code", "markdown", "raw", "output", "error"]
+
+
+@dataclass(frozen=True, slots=True)
+class Notice:
+    """A warning: what is wrong, what to do about it, and in which cell."""
+
+    code: str
+    message: str
+    cell: int | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Origin:
+    """Where the bytes came from. The URIs are the caller's words and are never fetched."""
+
+    name: str | None = None
+    size: int | None = None
+    sha256: str | None = None
+    modified: datetime | None = None
+    source_uri: str | None = None
+    effective_uri: str | None = None
+    base_uri: str | None = None
+    truncated: bool = False
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Metadata:
+    kernel: str | None = None
+    language: str | None = None
+    nbformat: str | None = None
+    title: str | None = None
+    authors: tuple[str, ...] = ()
+    cells: int = 0
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Image:
+    """An image output. `data` is there only when it was asked for."""
+
+    cell: int
+    output: int
+    media_type: str
+    size: int
+    sha256: str
+    role: Literal["THUMBNAIL", "INLINE"] = "INLINE"
+    data: bytes | None = field(default=None, repr=False)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Thumbnail:
+    cell: int
+    output: int
+    media_type: str
+    sha256: str
+    source: Literal["marker", "last", "first"]
+    tooltip: str | None = None
+
+
+class Heading(NamedTuple):
+    cell: int
+    level: int
+    text: str
+
+
+class Passage(NamedTuple):
+    """The text of a cell's source (`output` is None) or of one of its outputs."""
+
+    cell: int
+    output: int | None
+    kind: Kind
+    text: str
+
+
+@dataclass(slots=True)
+class Cell:
+    number: int
+    kind: Kind | None = None
+    id: str | None = None
+    tags: tuple[str, ...] = ()
+    marked: bool = False
+    marker: object = None
+    output_count: int = 0
+    passages: list[Passage] = field(default_factory=list)
+    images: list[Image] = field(default_factory=list)
+    warnings: list[Notice] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Document:
+    """What a notebook holds. A file that cannot be read is a Document too, with the cause in `warnings`."""
+
+    id: str | None = None
+    path: str | None = None
+    media_type: str = MEDIA_TYPE
+    status: Status
+    origin: Origin
+    metadata: Metadata = Metadata()
+    text: str = field(default="", repr=False)
+    images: tuple[Image, ...] = ()
+    thumbnail: Thumbnail | None = None
+    warnings: tuple[Notice, ...] = ()
+    _cells: tuple[Cell, ...] = field(default=(), repr=False, compare=False)
+
+    @property
+    def outline(self) -> tuple[Heading, ...]:
+        return tuple(headings_of(self._cells))
+
+
+def cells_of(document: Document) -> tuple[Cell, ...]:
+    """For this package's views: cells are not part of the public API."""
+    return document._cells
+
+
+def passages_of(cells: tuple[Cell, ...]) -> list[Passage]:
+    return [passage for cell in cells for passage in cell.passages]
+
+
+def headings_of(cells: tuple[Cell, ...]) -> Iterator[Heading]:
+    for cell in cells:
+        if cell.kind == "markdown" and cell.passages:
+            for level, text in markdown.headings(cell.passages[0].text):
+                yield Heading(cell.number, level, text)

@@ -1,0 +1,113 @@
+"""The reader: a path, bytes or a binary file in, a Document out. It never raises for what a file holds."""
+
+import io
+import os
+import stat
+from dataclasses import replace
+from datetime import UTC, datetime
+from typing import BinaryIO
+
+from . import thumbnail as thumbnail_rule
+from .cells import KeepImage
+from .contents import Contents
+from .damage import Damage
+from .limits import MIB, Limits
+from .model import PASSAGE_SEPARATOR, Document, Fallback, Notice, Origin, Thumbnail, passages_of
+from .parsing import read_contents
+from .text import without_surrogates
+
+Source = str | os.PathLike[str] | bytes | bytearray | memoryview | BinaryIO
+
+_DEFAULT_LIMITS = Limits()
+_SPOOL_IN_MEMORY_BYTES = 8 * MIB
+
+
+def extract(
+    source: Source,
+    *,
+    thumbnail_fallback: Fallback = "last",
+    image_data: bool = False,
+    limits: Limits = _DEFAULT_LIMITS,
+) -> Document:
+    """Read a notebook from a path, from bytes or from a binary file.
+
+    `thumbnail_fallback` picks the image of a notebook with no marker. With `image_data`, each
+    image comes with its bytes. A file that cannot be read gives a Document that names the cause.
+    """
+    if thumbnail_fallback not in ("last", "first"):
+        raise ValueError(f'thumbnail_fallback is "last" or "first", not {thumbnail_fallback!r}')
+    if isinstance(source, io.TextIOBase):
+        raise TypeError('extract() needs a binary file: open it with "rb"')
+    return read(source, thumbnail_fallback, limits, lambda cell, output: image_data)
+
+
+def read(source: Source, fallback: Fallback, limits: Limits, keep_image: KeepImage) -> Document:
+    if isinstance(source, str | os.PathLike):
+        return _read_path(os.fspath(source), fallback, limits, keep_image)
+    if isinstance(source, bytes | bytearray | memoryview):
+        source = io.BytesIO(source)
+    if getattr(source, "seekable", bool)():
+        return _read_file(source, Origin(), fallback, limits, keep_image)
+
+    import tempfile  # slow to import, and only pipes need it
+
+    with tempfile.SpooledTemporaryFile(_SPOOL_IN_MEMORY_BYTES) as spool:
+        while spool.tell() <= limits.max_document_bytes and (chunk := source.read(MIB)):
+            spool.write(chunk)
+        spool.seek(0)
+        return _read_file(spool, Origin(), fallback, limits, keep_image)  # type: ignore[arg-type]
+
+
+def failure(damage: Damage, origin: Origin, path: str | None = None) -> Document:
+    return Document(path=path, status="failed", origin=origin, warnings=(damage.notice,))
+
+
+def _read_path(path: str, fallback: Fallback, limits: Limits, keep_image: KeepImage) -> Document:
+    shown = without_surrogates(path)
+    origin = Origin(name=os.path.basename(shown))
+    try:
+        status = os.stat(path)
+        origin = replace(origin, size=status.st_size, modified=datetime.fromtimestamp(status.st_mtime, UTC))
+        # Opening a named pipe would wait for a writer, for ever.
+        if not stat.S_ISREG(status.st_mode):
+            return failure(Damage("unreadable", cause="it is not a regular file"), origin, shown)
+        with open(path, "rb") as file:
+            return replace(_read_file(file, origin, fallback, limits, keep_image), path=shown)
+    except OSError as error:
+        return failure(Damage("unreadable", cause=(error.strerror or str(error)).lower()), origin, shown)
+
+
+def _read_file(
+    file: BinaryIO, origin: Origin, fallback: Fallback, limits: Limits, keep_image: KeepImage
+) -> Document:
+    start = file.tell()
+    size = file.seek(0, os.SEEK_END) - start
+    if size > limits.max_document_bytes:
+        return failure(Damage("too-large", limit=limits.max_document_bytes), replace(origin, size=size))
+    file.seek(start)
+    contents, sha256 = read_contents(file, size, limits.max_string_bytes, keep_image)
+    return _document(contents, replace(origin, size=size, sha256=sha256), fallback)
+
+
+def _document(contents: Contents, origin: Origin, fallback: Fallback) -> Document:
+    cells = contents.cells
+    choice = thumbnail_rule.choose(cells, fallback)
+    thumbnail = choice if isinstance(choice, Thumbnail) else None
+    chosen = thumbnail and (thumbnail.cell, thumbnail.output)
+    return Document(
+        status="success" if contents.damage is None else "partial" if cells else "failed",
+        origin=origin,
+        metadata=contents.metadata(),
+        text=PASSAGE_SEPARATOR.join([passage.text for passage in passages_of(cells)]),
+        images=tuple(
+            replace(image, role="THUMBNAIL") if (image.cell, image.output) == chosen else image
+            for cell in cells
+            for image in cell.images
+        ),
+        thumbnail=thumbnail,
+        warnings=(
+            *(notice for notice in (contents.damage, choice) if isinstance(notice, Notice)),
+            *(notice for cell in cells for notice in cell.warnings),
+        ),
+        _cells=cells,
+    )

@@ -1,0 +1,37 @@
+"""A folder of notebooks with its index, searched in this process."""
+
+from pathlib import Path
+
+from jupyter_nbextract.search.query import Request, parse
+from jupyter_nbextract.workspace import indexing, searching
+from jupyter_nbextract.workspace.reading import Item
+
+from .notebooks import write
+
+
+class Library:
+    def __init__(self, settings):
+        self.settings, self.root = settings, Path(settings.root)
+
+    def save(self, notebooks):
+        for path, content in notebooks.items():
+            write(self.root / path, content)
+        self.refresh()
+        return self
+
+    def refresh(self):
+        """Gives the paths that had to be read."""
+        items = [Item(*entry) for entry in indexing.compare(self.settings, [""], None).stale.items()]
+        for start in range(0, len(items), 200):
+            indexing.write(self.settings, items[start : start + 200])
+        return [item.path for item in items]
+
+    def search(self, q="", *, case=False, word=False, regex=False, figures=False, **options):
+        request = Request(query=parse(q, case=case, word=word, regex=regex), **options)
+        return searching.find(self.settings, request, figures, frozenset()).answer.body
+
+    def paths(self, q="", **options):
+        return [result["path"] for result in self.search(q, **options)["results"]]
+
+    def names(self, q="", **options):
+        return {Path(path).stem for path in self.paths(q, **options)}
