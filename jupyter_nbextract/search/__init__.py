@@ -1,0 +1,1 @@
+"""Internal. The query language, the index, ranking and snippets."""

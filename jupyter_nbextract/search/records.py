@@ -1,0 +1,147 @@
+"""A Document as an index record, and a record's tokens."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+import orjson
+
+from ..formats.as_json import encode, summary
+from ..formats.fields import iso_date
+from ..notebook import markdown
+from ..notebook.model import Cell, Document, cells_of, passages_of
+from .imports import imported
+from .index import IndexDamaged, Part, Record
+from .passages import StoredText
+from .tokens import facet_token, tokens
+
+_CAPTION_CHARACTERS = 120
+# A plot often follows its prose after a cell or two that prepare the data.
+_CODE_CELLS_BETWEEN = 2
+
+
+class Figure(NamedTuple):
+    cell: int
+    output: int
+    media_type: str
+    sha256: str
+    caption: str
+    # The Markdown cells above it; empty when first is past last.
+    first_prose: int
+    last_prose: int
+
+
+class Detail(NamedTuple):
+    cell_ids: list[str | None]
+    figures: list[Figure]
+    facets: list[str]
+
+
+def record(path: str, stamp: str, document: Document) -> Record:
+    cells = cells_of(document)
+    passages = passages_of(cells)
+    headings = "\n".join(heading.text for heading in document.outline)
+    labels = (path.rpartition("/")[2], document.metadata.title or "", headings)
+    text, length = StoredText.pack(labels, passages)
+    card = {
+        **summary(document),
+        "size": document.origin.size,
+        "modified": iso_date(document.origin.modified),
+        "images": len(document.images),
+    }
+    facets = sorted({facet_token(key, value) for key, value in _facets(document) if value})
+    return Record(
+        path=path,
+        stamp=stamp,
+        modified=int(document.origin.modified.timestamp() * 1000) if document.origin.modified else 0,
+        failed=document.status == "failed",
+        images=len(document.images),
+        length=length,
+        parts={
+            "card": encode(card),
+            "detail": encode(Detail([cell.id for cell in cells], list(_figures(cells)), facets)),
+            "text": text,
+        },
+    )
+
+
+def tokens_of(parts: Mapping[Part, bytes]) -> str:
+    """Made from the stored parts alone, so that a back end can make them again to delete them."""
+    return tokens(StoredText(parts["text"]).folded, read_detail(parts["detail"]).facets)
+
+
+def read_json(stored: bytes) -> Any:
+    try:
+        return orjson.loads(stored)
+    except ValueError as error:
+        raise IndexDamaged(str(error)) from error
+
+
+def read_detail(stored: bytes) -> Detail:
+    cell_ids, figures, facets = read_json(stored)
+    return Detail(cell_ids, list(map(Figure._make, figures)), facets)
+
+
+def read_landmarks(stored: bytes) -> tuple[list[str | None], dict[int, int]]:
+    """The little of a Detail that a match needs: the cells' ids, and the output of each one's last figure."""
+    cell_ids, figures, _ = read_json(stored)
+    return cell_ids, {figure[0]: figure[1] for figure in figures}
+
+
+def _facets(document: Document) -> Iterator[tuple[str, str | None]]:
+    cells = cells_of(document)
+    passages = passages_of(cells)
+    yield "lang", document.metadata.language
+    yield "kernel", document.metadata.kernel
+    yield "has", "thumbnail" if document.thumbnail else None
+    yield "has", "image" if document.images else None
+    yield "has", "warning" if document.warnings else None
+    yield "has", "error" if any(passage.kind == "error" for passage in passages) else None
+    yield from (("tag", tag) for cell in cells for tag in cell.tags)
+    code = "\n".join([passage.text for passage in passages if passage.kind == "code"])
+    yield from (("imports", name) for name in imported(code))
+
+
+def _figures(cells: tuple[Cell, ...]) -> Iterator[Figure]:
+    for cell in cells:
+        if cell.images:
+            prose = _prose_above(cells, cell.number)
+            caption = _caption([cells[number] for number in prose], cell)
+            for image in cell.images:
+                yield Figure(
+                    image.cell,
+                    image.output,
+                    image.media_type,
+                    image.sha256,
+                    caption,
+                    prose.start,
+                    prose.stop - 1,
+                )
+
+
+def _prose_above(cells: tuple[Cell, ...], number: int) -> range:
+    """The nearest run of Markdown cells, back to its heading, unless another plot comes between."""
+    end = number
+    while end and cells[end - 1].kind != "markdown":
+        end -= 1
+        if cells[end].images or number - end > _CODE_CELLS_BETWEEN:
+            return range(0)
+    start = end
+    while start and cells[start - 1].kind == "markdown":
+        start -= 1
+        if any(markdown.headings(_source(cells[start]))):
+            break
+    return range(start, end)
+
+
+def _caption(prose: list[Cell], cell: Cell) -> str:
+    """The heading above, else the prose just above, else the code's first line."""
+    headings = [text for above in prose[:1] for _, text in markdown.headings(_source(above))]
+    lines = (line for above in reversed(prose) for _, line in markdown.prose(_source(above)))
+    text = (
+        headings[-1] if headings else next(lines, None) or _source(cell).lstrip().partition("\n")[0].rstrip()
+    )
+    return text if len(text) <= _CAPTION_CHARACTERS else text[:_CAPTION_CHARACTERS].rstrip() + "…"
+
+
+def _source(cell: Cell) -> str:
+    return cell.passages[0].text if cell.passages and cell.passages[0].output is None else ""

@@ -1,0 +1,62 @@
+import json
+from pathlib import Path
+
+import pytest
+from support.notebooks import code, markdown, notebook, stream
+
+FILLER = "lorem ipsum dolor sit amet " * 20
+
+
+@pytest.mark.parametrize(
+    ("q", "better", "worse"),
+    [
+        ("ROC", [code("x", stream("the roc"))], [markdown("# Process\n" + "process " * 50)]),
+        ("roc", [code("process " * 80 + "roc")], [code("process " * 80)]),
+        ("roc", [code("roc_curve(y)")], [code("rocket(y)")]),
+        ("roc_curve", [code("roc_curve(y)")], [code("plot_roc_curve_of(y)\n" * 5)]),
+        ("regres", [code("regression")], [code("autoregression")]),
+        ("tide", [markdown("# Tide")], [markdown("# Sea\n## Tide")]),
+        ("tide", [markdown("# Sea\n## Tide")], [markdown("# Sea\ntide, tide and tide")]),
+        ("tide", [code("tide")], [code("x", stream("tide " * 5))]),
+        ("tide", [code(f"tide {FILLER}")] * 3, [code("tide")] * 4 + [code(FILLER)] * 100),
+        ("red tide", [code("red and tide"), code("x")], [code("red and"), code("tide x")]),
+        ("red tide", [code("red tide and")], [code("red and tide")]),
+        ("数据", [markdown("# 读取数据集")], [markdown("# 模型\n这里有数据")]),
+    ],
+)
+def test_order(new_library, q, better, worse):
+    # Each goes by both names, so that no tie can pass.
+    for first, second in ("a.ipynb", "b.ipynb"), ("b.ipynb", "a.ipynb"):
+        assert new_library({first: notebook(*better), second: notebook(*worse)}).paths(q) == [first, second]
+
+
+def test_the_best_notebook_is_found_among_many_that_mention_the_word(new_library):
+    crowd = {f"{n}.ipynb": notebook(code(f"tide {FILLER}")) for n in range(200)}
+    library = new_library({"tides.ipynb": notebook(code("x")), "z.ipynb": notebook(code("tide " * 9))}).save(
+        crowd
+    )
+    assert set(library.paths("tide", limit=2)) == {"tides.ipynb", "z.ipynb"}
+
+
+def test_the_best_match_comes_first(new_library):
+    library = new_library({"a.ipynb": notebook(code("process"), code("curve"), code("x\nroc\nroc curve"))})
+    matches = library.search("roc curve")["results"][0]["matches"]
+    assert [(match["cell"], match["line"]) for match in matches] == [(2, 2), (1, 0), (0, 0)]
+
+
+def test_labelled_queries_on_the_corpus(new_library, shared):
+    """Run with -s to see the figures. A query's recall is out of its relevant notebooks, or 3 if fewer."""
+    library = new_library(root=shared / "corpus")
+    labels = json.loads(Path(__file__).with_name("labelled-queries.json").read_text())["queries"]
+    recalls, reciprocal_ranks = [], []
+    for q, relevant in labels.items():
+        paths = library.paths(q)
+        ranks = [rank for rank, path in enumerate(paths, 1) if any(part in path for part in relevant)]
+        recalls.append(min(1, sum(rank <= 3 for rank in ranks) / min(3, len(relevant))))
+        reciprocal_ranks.append(1 / ranks[0] if ranks else 0)
+        if recalls[-1] < 1:
+            print(f"{q}: relevant at {ranks}; first come {paths[:3]}")
+    recall, mrr = sum(recalls) / len(labels), sum(reciprocal_ranks) / len(labels)
+    print(f"{len(labels)} queries: recall@3 {recall:.2f}, MRR {mrr:.2f}")
+    assert len(labels) >= 30
+    assert recall >= 0.9
