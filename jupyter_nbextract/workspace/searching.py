@@ -1,0 +1,69 @@
+"""Worker jobs that search the workspace's own index and its attached collections."""
+
+from contextlib import ExitStack
+from typing import NamedTuple
+
+from ..formats.as_json import encode
+from ..search.engine import Answer, Search
+from ..search.index import CollectionUnavailable, IndexUnavailable
+from ..search.opensearch import Unreachable
+from ..search.query import Request
+from ..search.shelves import Shelf
+from . import attached
+from .indexes import own_index
+from .settings import Settings
+
+Problem = dict[str, str]
+
+
+class Found(NamedTuple):
+    answer: Answer
+    problems: list[Problem]
+    epoch: str
+
+
+class Reply(NamedTuple):
+    """A search's answer, ready to send."""
+
+    body: bytes
+    epoch: str
+
+
+def find(
+    settings: Settings, request: Request, figures: bool, refused: frozenset[str], skip_own: bool = False
+) -> Found:
+    """Search everything that can be reached, and say what could not be."""
+    collections = attached.reachable(settings)
+    with ExitStack() as stack:
+        own = [] if skip_own else [Shelf(stack.enter_context(own_index(settings)))]
+        while own or collections:
+            try:
+                search = Search(own + attached.shelves(settings, collections), request, refused)
+                answer = search.figures() if figures else search.notebooks()
+                return Found(answer, attached.problems(settings), own[0].index.epoch() if own else "")
+            except CollectionUnavailable as error:
+                if error.name not in collections:
+                    raise
+                for name in list(collections) if isinstance(error, Unreachable) else [error.name]:
+                    attached.note_failure(name, error)
+                    del collections[name]
+    raise IndexUnavailable(" ".join(problem["message"] for problem in attached.problems(settings)))
+
+
+def reply(found: Found, indexing: bool, problems: list[Problem]) -> Reply:
+    return Reply(
+        encode({**found.answer.body, "indexing": indexing, "problems": problems + found.problems}),
+        found.epoch,
+    )
+
+
+def find_and_reply(
+    settings: Settings, request: Request, figures: bool, indexing: bool, problems: list[Problem]
+) -> Reply:
+    return reply(find(settings, request, figures, frozenset(), skip_own=bool(problems)), indexing, problems)
+
+
+def probe(settings: Settings) -> tuple[str, list[Problem]]:
+    """The attached collections' joint revision, and what is wrong with them."""
+    revisions = (index.published_revision for index in attached.reachable(settings).values())
+    return "-".join(revisions), attached.problems(settings)
