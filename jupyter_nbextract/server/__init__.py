@@ -1,0 +1,1 @@
+"""Internal. The Jupyter Server extension and its handlers."""

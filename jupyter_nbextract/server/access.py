@@ -1,0 +1,59 @@
+"""Asks a server's own authorizer and contents manager about each notebook that an answer would reveal."""
+
+import asyncio
+import copy
+
+from jupyter_core.utils import ensure_async
+from jupyter_server.auth.authorizer import AllowAllAuthorizer
+from jupyter_server.base.handlers import JupyterHandler
+from jupyter_server.utils import url_escape, url_path_join
+from tornado.web import HTTPError
+
+from .contents import ManagedStorage
+
+# Up to this many, every notebook that is counted gets the thorough check, and not only those shown.
+_THOROUGH = 200
+
+
+class Access:
+    def __init__(self, handler: JupyterHandler, storage: ManagedStorage) -> None:
+        self._handler, self._storage = handler, storage
+        self._asks_authorizer = type(handler.authorizer) is not AllowAllAuthorizer
+        self._allowed: set[tuple[str, bool]] = set()
+
+    @property
+    def is_needed(self) -> bool:
+        """With the stock manager and authorizer, the index holds nothing that this user may not see."""
+        return self._asks_authorizer or self._storage.has_own_rules
+
+    async def authorizes(self, path: str) -> bool:
+        """An authorizer learns the path from the request, so it is shown a request for this file."""
+        if not self._asks_authorizer:
+            return True
+        stand_in = copy.copy(self._handler)
+        request = stand_in.request = copy.copy(self._handler.request)
+        request.method = "GET"
+        request.path = request.uri = url_path_join(stand_in.base_url, "api/contents", url_escape(path))
+        stand_in.path_args, stand_in.path_kwargs = [], {"path": f"/{path}"}
+        try:
+            verdict = stand_in.authorizer.is_authorized(stand_in, stand_in.current_user, "read", "contents")
+            return bool(await ensure_async(verdict))
+        except HTTPError:
+            return False
+
+    async def reveals(self, path: str, *, thorough: bool = True) -> bool:
+        return not self.is_needed or (
+            await self.authorizes(path) and await self._storage.shows(path, thorough=thorough)
+        )
+
+    async def refused(self, paths: list[str], shown: set[str]) -> set[str]:
+        refused = set()
+        for path in paths:
+            thorough = path in shown or len(paths) <= _THOROUGH
+            if (path, thorough) not in self._allowed:
+                await asyncio.sleep(0)
+                if await self.reveals(path, thorough=thorough):
+                    self._allowed.add((path, thorough))
+                else:
+                    refused.add(path)
+        return refused

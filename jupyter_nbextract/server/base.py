@@ -1,0 +1,142 @@
+"""What every route shares: arguments, errors as JSON, and work that ends when its caller leaves."""
+
+import asyncio
+import json
+from collections.abc import Awaitable, Sequence
+from http import HTTPStatus
+from typing import Any, TypeVar
+
+from jupyter_server.base.handlers import APIHandler
+from tornado import web
+from tornado.iostream import StreamClosedError
+
+from ..notebook.limits import MIB
+from ..search.query import BadQuery
+from ..workspace.pool import Busy, WorkerDied
+from ..workspace.refusal import Refusal
+from ..workspace.workspace import Workspace
+from .contents import ManagedStorage
+
+T = TypeVar("T")
+S = TypeVar("S", bound=str)
+
+JSON = "application/json"
+_SANDBOX = "sandbox; default-src 'none'; img-src data:; font-src data:; style-src 'unsafe-inline'"
+_BOOLEANS = {"true": True, "1": True, "false": False, "0": False}
+
+
+def as_refusal(error: BaseException | None) -> Refusal | None:
+    match error:
+        case Refusal():
+            return error
+        case BadQuery():
+            return Refusal(400, error.reason, error.message)
+        case Busy():
+            return Refusal(429, "busy", "The server has too much work waiting. Try again in a moment.")
+        case TimeoutError():
+            return Refusal(504, "deadline", "The work missed its deadline and was stopped.")
+        case WorkerDied():
+            return Refusal(422, "crashed", "The worker crashed or ran out of memory on this request.")
+    return None
+
+
+def bad_argument(name: str, expected: str) -> Refusal:
+    return Refusal(400, "bad-argument", f"`{name}` must be {expected}.")
+
+
+class Handler(APIHandler):
+    auth_resource = "contents"
+
+    def initialize(self, workspace: Workspace, storage: ManagedStorage) -> None:
+        self.workspace, self.storage = workspace, storage
+        self._work: asyncio.Future[Any] | None = None
+
+    async def prepare(self) -> None:  # type: ignore[override]
+        await super().prepare()
+        # Not every host of an extension calls its start hook.
+        self.workspace.indexer.start()
+
+    @property
+    def content_security_policy(self) -> str:
+        # Of a directive given twice the first counts, so ours go first.
+        return f"{_SANDBOX}; {super().content_security_policy}"
+
+    def text(self, name: str) -> str | None:
+        # Tornado's own accessor strips spaces and control characters.
+        values = self.request.query_arguments.get(name)
+        return values[-1].decode(errors="replace") if values else None
+
+    def flag(self, name: str, default: bool = False) -> bool:
+        if not (value := self.text(name)):
+            return default
+        if value.lower() not in _BOOLEANS:
+            raise bad_argument(name, "true or false")
+        return _BOOLEANS[value.lower()]
+
+    def number(self, name: str, least: int = 0, most: int = 10**9) -> int | None:
+        if not (value := self.text(name)):
+            return None
+        if not (value.isdecimal() and len(value) < 20 and least <= int(value) <= most):
+            raise bad_argument(name, f"a whole number from {least} to {most:,}")
+        return int(value)
+
+    def choice(self, name: str, choices: Sequence[S]) -> S | None:
+        if not (value := self.text(name)):
+            return None
+        for choice in choices:
+            if choice == value:
+                return choice
+        raise bad_argument(name, f"one of {', '.join(choices)}")
+
+    async def for_caller(self, work: Awaitable[T]) -> T:
+        """Await work that is cancelled if the connection closes."""
+        self._work = asyncio.ensure_future(work)
+        await asyncio.wait([self._work])
+        if self._work.cancelled():
+            # The status that proxies log for a client that left.
+            self.set_status(499, "Client Closed Request")
+            raise web.Finish
+        result: T = self._work.result()
+        return result
+
+    def on_connection_close(self) -> None:
+        if self._work:
+            self._work.cancel()
+        super().on_connection_close()
+
+    async def send(self, body: bytes, content_type: str = JSON) -> None:
+        self.set_header("Content-Type", content_type)
+        self.set_header("Content-Length", len(body))
+        # In pieces, so that a large body is never copied whole on the event loop.
+        last = max(0, len(body) - 1) // MIB * MIB
+        try:
+            for start in range(0, last, MIB):
+                self.write(body[start : start + MIB])
+                await self.flush()
+        except StreamClosedError:
+            self.write(body[start + MIB : last])
+        self.finish(body[last:], set_content_type=content_type)
+
+    def compute_etag(self) -> None:
+        """Tornado would hash every body on the event loop."""
+
+    def log_exception(self, typ: Any, value: BaseException | None, tb: Any) -> None:
+        if as_refusal(value) is None:
+            super().log_exception(typ, value, tb)
+
+    def write_error(self, status_code: int, **kwargs: Any) -> None:
+        error = kwargs.get("exc_info", (None, None))[1]
+        if (refusal := as_refusal(error)) is None:
+            phrase = HTTPStatus(status_code).phrase
+            message = error.log_message if isinstance(error, web.HTTPError) else None
+            refusal = Refusal(status_code, phrase.lower().replace(" ", "-"), message or phrase)
+        body = self.describe(refusal)
+        self.finish(body)
+
+    def describe(self, refusal: Refusal) -> bytes:
+        """Set an error's status and headers, and give its body."""
+        self.set_status(refusal.status)
+        self.set_header("Content-Type", JSON)
+        if refusal.status == HTTPStatus.TOO_MANY_REQUESTS:
+            self.set_header("Retry-After", "1")
+        return json.dumps({"message": refusal.message, "reason": refusal.reason}).encode()

@@ -1,0 +1,200 @@
+"""Notebooks as the server's contents manager has them. What it hides or refuses does not exist here.
+
+The manager is always called on the event loop, as Jupyter calls it: few are safe in a thread.
+"""
+
+import asyncio
+import base64
+import json
+import os
+import stat
+from datetime import UTC, datetime
+from typing import Any
+
+from jupyter_core.utils import ensure_async
+from jupyter_server.services.contents.filemanager import FileContentsManager
+from jupyter_server.services.contents.manager import ContentsManager
+from tornado.web import HTTPError
+
+from ..workspace.options import Options
+from ..workspace.reading import Item
+from ..workspace.refusal import not_found
+from ..workspace.scan import Listing, newness, size_in, stamp_of
+from ..workspace.settings import SUFFIX, Settings
+from ..workspace.storage import Storage
+
+# A subclass that overrides one of the first keeps its bytes elsewhere, or in another form.
+_STORING = ("_get_os_path", "open", "_read_file", "_file_model")
+_HIDING = (
+    "get",
+    "is_hidden",
+    "should_list",
+    "exists",
+    "file_exists",
+    "dir_exists",
+    "_dir_model",
+    "_base_model",
+)
+# A manager cannot tell us of a symlink loop.
+_MAX_DEPTH = 32
+_REFUSALS = (HTTPError, OSError, ValueError)
+
+
+def storage_for(manager: ContentsManager, root: str, options: Options) -> "ManagedStorage":
+    on_disk = isinstance(manager, FileContentsManager) and not _overrides(manager, _STORING)
+    stock = on_disk and not _overrides(manager, _HIDING)
+    settings = options.workspace_settings(
+        manager.root_dir if on_disk else root,
+        manager="" if stock else f"{type(manager).__module__}.{type(manager).__qualname__}",
+        on_disk=on_disk,
+        allow_hidden=manager.allow_hidden,
+        hide_globs=tuple(manager.hide_globs),
+    )
+    return (DiskStorage if on_disk else VirtualStorage)(manager, settings)
+
+
+def _overrides(manager: ContentsManager, names: tuple[str, ...]) -> bool:
+    modules = (getattr(getattr(manager, name), "__module__", None) or "" for name in names)
+    return not all(module.startswith("jupyter_server.") for module in modules)
+
+
+class ManagedStorage(Storage):
+    def __init__(self, manager: ContentsManager, settings: Settings) -> None:
+        self.settings = settings
+        # Its methods are untyped, and may be synchronous or not.
+        self._manager: Any = manager
+
+    @property
+    def has_own_rules(self) -> bool:
+        return bool(self.settings.manager)
+
+    async def stamp(self, path: str) -> str:
+        """The file's current stamp. It raises `not_found` for whatever the contents API would refuse."""
+        if ".." in path.replace("\\", "/").split("/") or "\0" in path or not await self.shows(path):
+            raise not_found(path)
+        try:
+            return await self._stamp(path)
+        except _REFUSALS:
+            raise not_found(path) from None
+
+    async def _stamp(self, path: str) -> str:
+        raise NotImplementedError
+
+    async def shows(self, path: str, *, thorough: bool = True) -> bool:
+        """`thorough` also asks for the file's model, which costs more and emits an event."""
+        manager = self._manager
+        try:
+            if not manager.allow_hidden and await ensure_async(manager.is_hidden(path)):
+                return False
+            if self.has_own_rules and thorough:
+                return bool((await self._model(path))["type"] != "directory")
+        except _REFUSALS:
+            return False
+        return True
+
+    async def _model(self, path: str, *, content: bool = False, **options: str) -> dict[str, Any]:
+        # A synchronous manager never yields by itself.
+        await asyncio.sleep(0)
+        model: dict[str, Any] = await ensure_async(self._manager.get(path, content=content, **options))
+        return model
+
+    async def _entries(self, folder: str) -> dict[str, dict[str, Any]]:
+        model = await self._model(folder, content=True, type="directory")
+        return {f"{folder}/{entry['name']}".lstrip("/"): entry for entry in model["content"]}
+
+
+class DiskStorage(ManagedStorage):
+    """Workers read the files themselves, so no notebook passes through the server."""
+
+    async def _stamp(self, path: str) -> str:
+        status = await asyncio.to_thread(os.stat, self._manager._get_os_path(path))
+        if not stat.S_ISREG(status.st_mode):
+            raise not_found(path)
+        return stamp_of(status)
+
+    async def listed(self, paths: list[str]) -> set[str]:
+        if not self.has_own_rules:
+            return set(paths)
+        folders: dict[str, set[str]] = {}
+
+        async def is_listed(path: str) -> bool:
+            folder = path.rpartition("/")[0]
+            if folder not in folders:
+                folders[folder] = set()
+                if not folder or await is_listed(folder):
+                    try:
+                        folders[folder] = set(await self._entries(folder))
+                    except _REFUSALS:
+                        return False
+            return path in folders[folder]
+
+        return {path for path in paths if await is_listed(path) and await self.shows(path, thorough=False)}
+
+
+class VirtualStorage(ManagedStorage):
+    """For a manager with no disk that we could read: everything is asked of it."""
+
+    async def _stamp(self, path: str) -> str:
+        return _stamp_of(await self._model(path))
+
+    async def listing(self, scopes: list[str]) -> Listing:
+        listing = Listing()
+        # A scope is looked up in its parent's listing, since some managers hide files only there.
+        pending = [("", set(scopes))] if "" not in self.settings.rules.mounts else []
+        while pending:
+            folder, wanted = pending.pop()
+            try:
+                entries = await self._entries(folder)
+            except Exception as error:
+                if not isinstance(error, HTTPError) or error.status_code >= 500:
+                    listing.unknown.append(folder)
+                    listing.skipped[folder] = (
+                        f"the contents manager could not list it ({type(error).__name__})"
+                    )
+                continue
+            for path, entry in entries.items():
+                whole = folder in wanted or path in wanted
+                on_the_way = whole or any(scope.startswith(path + "/") for scope in wanted)
+                is_folder = entry["type"] == "directory"
+                if not (on_the_way and (is_folder or path.endswith(SUFFIX))) or path.count("/") > _MAX_DEPTH:
+                    continue
+                if not self.settings.rules.admit_entry(path, entry["name"]) or not await self.shows(
+                    path, thorough=False
+                ):
+                    continue
+                if is_folder:
+                    pending.append((path, {path} if whole else wanted))
+                elif whole:
+                    listing.stamps[path] = _stamp_of(entry)
+        return listing
+
+    async def fetch(self, path: str, stamp: str) -> Item:
+        item = Item(path, stamp, datetime.fromtimestamp(newness(stamp) / 1e9, UTC))
+        if size_in(stamp) > self.settings.limits.max_document_bytes:
+            return item._replace(damage=("too-large", ""))
+        try:
+            # As a notebook, it would be parsed on the event loop.
+            model = await self._model(path, content=True, type="file", format="base64")
+        except Exception as error:
+            cause = (
+                getattr(error, "log_message", None) or f"the contents manager raised {type(error).__name__}"
+            )
+            # The fault may pass. With a stamp that the file does not have, the next scan tries again.
+            return item._replace(stamp=f"{stamp}:unread", damage=("unreadable", cause))
+        return item._replace(content=await asyncio.to_thread(_as_base64, model))
+
+
+def _stamp_of(model: dict[str, Any]) -> str:
+    modified = model.get("last_modified") or datetime.fromtimestamp(0, UTC)
+    if isinstance(modified, str):
+        modified = datetime.fromisoformat(modified)
+    return f"{model.get('size') or 0}:{round(modified.timestamp() * 1e6) * 1000}:{model.get('hash') or ''}"
+
+
+def _as_base64(model: dict[str, Any]) -> str:
+    """Not every manager gives the format that was asked for."""
+    content = model["content"] or ""
+    if model["format"] == "base64":
+        return content.decode() if isinstance(content, bytes) else str(content)
+    text = content if isinstance(content, str) else json.dumps(content)
+    return base64.b64encode(text.encode(errors="surrogatepass")).decode()

@@ -1,0 +1,31 @@
+"""Every route under `nbextract/`. docs/openapi.yaml describes them, and a test holds the two together."""
+
+from .base import Handler
+from .files import DocumentHandler, ImageHandler, ThumbnailHandler
+from .search import FiguresHandler, ReindexHandler, SearchHandler, StatusHandler
+from .tika import AboutHandler, FormHandler, GreetingHandler, PutHandler, UnknownHandler
+from .upload import ParseHandler
+
+_KIND = "(?P<kind>text|txt|html|xml|ignore)"
+# A client whose base URL ends in a slash may double it.
+_TIKA = "tika/+"
+
+ROUTES: list[tuple[str, type[Handler]]] = [
+    ("document/(?P<path>.*)", DocumentHandler),
+    ("thumbnail/(?P<path>.*)", ThumbnailHandler),
+    ("image/(?P<path>.*)", ImageHandler),
+    ("search", SearchHandler),
+    ("figures", FiguresHandler),
+    ("status", StatusHandler),
+    ("reindex", ReindexHandler),
+    ("parse", ParseHandler),
+    (f"{_TIKA}(?P<resource>tika)/?", GreetingHandler),
+    (f"{_TIKA}(?P<resource>tika|rmeta)/form(?:/{_KIND})?/?", FormHandler),
+    (f"{_TIKA}(?P<resource>meta)/form/?", FormHandler),
+    (f"{_TIKA}(?P<resource>tika|rmeta)(?:/{_KIND})?/?", PutHandler),
+    (f"{_TIKA}(?P<resource>meta)(?:/(?P<field>[^/]+))?/?", PutHandler),
+    (f"{_TIKA}(?P<resource>unpack|unpack/all)/?", PutHandler),
+    (f"{_TIKA}(?P<resource>detect)/stream/?", PutHandler),
+    (f"{_TIKA}(?P<topic>version|mime-types|parsers|parsers/details)/?", AboutHandler),
+    ("tika(?:/.*)?", UnknownHandler),
+]
