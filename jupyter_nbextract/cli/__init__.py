@@ -1,0 +1,1 @@
+"""Internal. The `jupyter nbextract` command."""

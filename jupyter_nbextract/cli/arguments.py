@@ -1,0 +1,157 @@
+"""The command line's grammar. It imports next to nothing, so that every command starts quickly."""
+
+import argparse
+import re
+
+from .. import __version__
+from ..formats.content import FORMATS
+from ..formats.rows import COLUMNS, RESERVED_FIELDS
+from ..notebook.limits import Limits
+
+# The module that holds each command's function.
+COMMANDS = {
+    "extract": "files",
+    "thumbnail": "files",
+    "check": "files",
+    "export": "files",
+    "search": "search",
+    "index": "index",
+}
+
+
+def parser() -> argparse.ArgumentParser:
+    root = argparse.ArgumentParser(
+        prog="jupyter nbextract",
+        description="Read, check and search notebooks. No server is needed. Cells count from 0.",
+        allow_abbrev=False,
+    )
+    root.add_argument("--version", action="version", version=__version__)
+    commands = root.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, summary: str) -> argparse.ArgumentParser:
+        description = f"{summary[0].upper()}{summary[1:]}."
+        # With abbreviations, any new flag could break somebody's script.
+        return commands.add_parser(name, help=summary, description=description, allow_abbrev=False)
+
+    _extract(_reading(command("extract", "print notebooks' text, or save their images")))
+    _thumbnail(_reading(command("thumbnail", "save a notebook's thumbnail")))
+    _search(_indexing(command("search", "search a folder's notebooks")))
+    _check(_reading(command("check", "report broken thumbnail markers and damaged files")))
+    _export(_reading(command("export", "stream a row for each notebook, for a search engine")))
+    _index(_indexing(command("index", "bring a folder's index up to date")))
+    return root
+
+
+def _reading(command: argparse.ArgumentParser) -> argparse.ArgumentParser:
+    group = command.add_argument_group("reading")
+    group.add_argument(
+        "--thumbnail-fallback",
+        choices=["last", "first"],
+        default="last",
+        help="the image to take with no marker",
+    )
+    for name, what in ("max_document_bytes", "file"), ("max_string_bytes", "JSON string"):
+        flag, limit = f"--{name.replace('_', '-')}", getattr(Limits(), name)
+        group.add_argument(
+            flag, type=_positive, default=limit, metavar="N", help=f"the largest {what} to read"
+        )
+    return command
+
+
+def _indexing(command: argparse.ArgumentParser) -> argparse.ArgumentParser:
+    group = command.add_argument_group(
+        "index", "These override c.NbExtract in Jupyter's configuration files."
+    )
+    group.add_argument("--index-dir", metavar="DIR", help="where the embedded index is kept")
+    group.add_argument("--opensearch-url", metavar="URL", help="keep the index on this cluster")
+    group.add_argument("--collection", metavar="NAME", help="the shared collection that holds FOLDER")
+    return command
+
+
+def _extract(command: argparse.ArgumentParser) -> None:
+    command.add_argument(
+        "paths", nargs="*", metavar="PATH", help="files or folders; none, or -, is standard input"
+    )
+    command.add_argument(
+        "--format", choices=FORMATS, default="text", help="the text's format; none implies --json"
+    )
+    output = command.add_mutually_exclusive_group()
+    output.add_argument("--json", action="store_true", help="print each whole Document, one to a line")
+    output.add_argument("--images", metavar="DIR", help="save the images here, and print their paths")
+
+
+def _thumbnail(command: argparse.ArgumentParser) -> None:
+    command.add_argument("path", metavar="FILE", help="a notebook, or - for standard input")
+    command.add_argument("-o", "--output", metavar="FILE", help="by default, standard output")
+    command.add_argument("--size", type=_positive, metavar="PIXELS", help="scale down to fit, as WebP")
+
+
+def _check(command: argparse.ArgumentParser) -> None:
+    command.add_argument("paths", nargs="*", metavar="PATH", help="files or folders; by default, this folder")
+
+
+def _export(command: argparse.ArgumentParser) -> None:
+    command.add_argument("folder", metavar="FOLDER")
+    command.add_argument("--format", choices=FORMATS, default="text", help="the text's format")
+    command.add_argument("--bulk", action="store_true", help="the Elasticsearch/OpenSearch bulk format")
+    command.add_argument(
+        "--bulk-index", metavar="NAME", help="name this index in each action; implies --bulk"
+    )
+    command.add_argument(
+        "--field",
+        type=_field,
+        action="append",
+        default=[],
+        metavar="COLUMN=NAME",
+        help="give a column this name",
+    )
+    command.add_argument(
+        "--only-mapped", action="store_true", help="leave out metadata that --field does not name"
+    )
+    command.add_argument("--fold", action="store_true", help="fold all metadata into `tika` and `tika-key`")
+
+
+def _search(command: argparse.ArgumentParser) -> None:
+    command.add_argument("query", metavar="QUERY", help="as in the search panel; quote it for the shell")
+    command.add_argument("folder", metavar="FOLDER", nargs="?", default=".")
+    command.add_argument("-s", "--case", action="store_true", help="match case")
+    command.add_argument("-w", "--word", action="store_true", help="match whole words")
+    command.add_argument("-e", "--regex", action="store_true", help="QUERY is one regular expression")
+    command.add_argument("--sort", choices=["relevance", "modified", "path"], help="the order of the results")
+    command.add_argument("--limit", type=_positive, default=50, metavar="N", help="at most N notebooks (50)")
+    command.add_argument("-l", "--files-with-matches", action="store_true", help="print only the paths")
+    command.add_argument("--json", action="store_true", help="print the answer of the REST API")
+
+
+def _index(command: argparse.ArgumentParser) -> None:
+    command.add_argument("folder", metavar="FOLDER", nargs="?", default=".")
+    command.add_argument("--watch", action="store_true", help="keep running, and follow changes")
+    command.add_argument(
+        "--share",
+        type=_share,
+        default=(0, 1),
+        metavar="K/N",
+        help="of N machines that divide a collection, be the Kth",
+    )
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or not int(text):
+        raise argparse.ArgumentTypeError("give a whole number above 0")
+    return int(text)
+
+
+def _field(text: str) -> tuple[str, str]:
+    column, _, name = text.partition("=")
+    if column not in COLUMNS or not name:
+        raise argparse.ArgumentTypeError(f"give COLUMN=NAME, where COLUMN is one of {', '.join(COLUMNS)}")
+    if name in RESERVED_FIELDS:
+        raise argparse.ArgumentTypeError(f"export fills the field {name} itself; choose another name")
+    return column, name
+
+
+def _share(text: str) -> tuple[int, int]:
+    parts = re.fullmatch(r"([0-9]+)/([0-9]+)", text)
+    if not parts or not 1 <= int(parts[1]) <= int(parts[2]):
+        raise argparse.ArgumentTypeError("give K/N with K from 1 to N, such as 2/3")
+    return int(parts[1]) - 1, int(parts[2])

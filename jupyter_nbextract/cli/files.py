@@ -1,0 +1,138 @@
+"""The commands that read notebooks directly: extract, thumbnail, check and export."""
+
+import os
+import sys
+from argparse import Namespace
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from ..formats.rows import RowLayout
+from ..notebook.limits import MIB, Limits
+from ..notebook.model import Document, Notice
+from . import reports
+from .reports import Job, Report, Target
+from .terminal import Failure, complain, warning_line, write
+
+# This much is read sooner than workers could be started.
+_FEW_FILES, _FEW_BYTES = 8, 16 * MIB
+
+
+def extract(arguments: Namespace) -> int:
+    paths = arguments.paths or ["-"]
+    targets = _targets(paths)
+    several = len(paths) > 1 or os.path.isdir(paths[0])
+    render: Callable[[Document], Report]
+    if arguments.images:
+        places = [os.path.abspath(path if os.path.isdir(path) else os.path.dirname(path)) for path in paths]
+        base = os.path.commonpath(places) if several else None
+        render = partial(reports.as_images, folder=arguments.images, base=base)
+    elif arguments.json or arguments.format == "none":
+        render = partial(reports.as_json, format=arguments.format)
+    else:
+        render = partial(reports.as_text, format=arguments.format, headed=several)
+    return _run(_job(arguments, render, image_data=bool(arguments.images)), targets)
+
+
+def check(arguments: Namespace) -> int:
+    return _run(_job(arguments, reports.as_faults), _targets(arguments.paths or ["."]))
+
+
+def export(arguments: Namespace) -> int:
+    layout = RowLayout(
+        format=arguments.format,
+        mapping=tuple(arguments.field),
+        only_mapped=arguments.only_mapped,
+        fold=arguments.fold,
+        bulk=arguments.bulk or bool(arguments.bulk_index),
+        bulk_index=arguments.bulk_index,
+    )
+    if not os.path.isdir(folder := arguments.folder):
+        raise Failure(f"{folder} is not a folder.")
+    targets = [Target(os.path.join(folder, path), path) for path in _notebooks_in(folder)]
+    return _run(_job(arguments, partial(reports.as_row, layout=layout)), targets)
+
+
+def thumbnail(arguments: Namespace) -> int:
+    from ..workspace.refusal import Refusal
+    from ..workspace.scaling import presented
+
+    to_stdout = arguments.output in (None, "-")
+    if to_stdout and sys.stdout.isatty():
+        raise Failure("An image would garble the terminal. Name a file with -o, or redirect the output.")
+    job = _job(arguments, reports.as_faults, image_data=True)
+    document = job.read(sys.stdin.buffer if arguments.path == "-" else arguments.path)
+    image = next((image for image in document.images if image.role == "THUMBNAIL"), None)
+    if image is None or image.data is None:
+        causes = reports.faults(document)
+        complain(causes[0] if causes else f"{arguments.path}: no-image: This notebook has no image output.")
+        return 1
+    try:
+        data = presented(image.data, arguments.size)[0]
+    except Refusal as refusal:
+        complain(warning_line(document, Notice(refusal.reason, refusal.message, image.cell)))
+        return 1
+    for line in reports.damage(document):
+        complain(line)
+    if to_stdout:
+        write(data)
+    else:
+        with open(arguments.output, "wb") as file:
+            file.write(data)
+    return 0
+
+
+def _job(arguments: Namespace, render: Callable[[Document], Report], *, image_data: bool = False) -> Job:
+    limits = Limits(
+        max_document_bytes=arguments.max_document_bytes, max_string_bytes=arguments.max_string_bytes
+    )
+    return Job(render, arguments.thumbnail_fallback, limits, image_data)
+
+
+def _targets(paths: list[str]) -> list[Target]:
+    if "-" in paths and len(paths) > 1:
+        raise Failure("Standard input cannot be read together with files.")
+    files: list[str] = []
+    for path in paths:
+        inside = (os.path.normpath(os.path.join(path, found)) for found in _notebooks_in(path))
+        files += inside if os.path.isdir(path) else [path]
+    return [Target(file, file) for file in files]
+
+
+def _notebooks_in(folder: str) -> Iterator[str]:
+    from ..workspace.scan import scan
+    from ..workspace.settings import Settings
+
+    listing = scan(Settings(root=os.path.abspath(folder), index_dir=""), [""])
+    if "" in listing.skipped:
+        raise Failure(f"{folder} cannot be listed: {listing.skipped['']}.")
+    for path, why in listing.skipped.items():
+        complain(f"{os.path.join(folder, path)}: skipped: {why}")
+    yield from sorted(listing.stamps)
+
+
+def _is_short_work(targets: list[Target]) -> bool:
+    if len(targets) > _FEW_FILES:
+        return False
+    return len(targets) == 1 or sum(target.size for target in targets) <= _FEW_BYTES
+
+
+def _run(job: Job, targets: list[Target]) -> int:
+    faulty = False
+
+    def deliver(report: Report) -> None:
+        nonlocal faulty
+        faulty |= report.faulty
+        write(report.output)
+        for line in report.complaints:
+            complain(line)
+
+    if targets == [("-", "-")]:
+        deliver(job.render(job.read(sys.stdin.buffer)))
+    elif _is_short_work(targets):
+        for target in targets:
+            deliver(*job.run([target]))
+    else:
+        from .parallel import run_all
+
+        run_all(job, targets, deliver)
+    return int(faulty)

@@ -1,0 +1,107 @@
+"""What the commands that read files make of each Document. This may run in a worker."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from ..formats.as_json import as_dict, encode
+from ..formats.content import Format, content
+from ..formats.fields import named_images
+from ..formats.rows import RowLayout
+from ..notebook.damage import DAMAGE_CODES, Damage
+from ..notebook.limits import Limits
+from ..notebook.model import Document, Fallback, Origin
+from ..notebook.reader import Source, extract, failure
+from ..notebook.text import without_surrogates
+from .terminal import harmless, harmless_json, one_line, warning_line
+
+
+class Target(NamedTuple):
+    os_path: str
+    # The path to report.
+    shown: str
+
+    @property
+    def size(self) -> int:
+        try:
+            return os.path.getsize(self.os_path)
+        except OSError:
+            return 0
+
+
+class Report(NamedTuple):
+    output: bytes
+    complaints: list[str]
+    faulty: bool
+
+
+@dataclass(frozen=True)
+class Job:
+    render: Callable[[Document], Report]
+    fallback: Fallback
+    limits: Limits
+    image_data: bool = False
+
+    def read(self, source: Source) -> Document:
+        return extract(
+            source, thumbnail_fallback=self.fallback, limits=self.limits, image_data=self.image_data
+        )
+
+    def run(self, targets: list[Target]) -> list[Report]:
+        return [
+            self.render(replace(self.read(path), path=without_surrogates(shown))) for path, shown in targets
+        ]
+
+    def give_up(self, target: Target, code: str) -> Report:
+        shown = without_surrogates(target.shown)
+        return self.render(failure(Damage(code), Origin(name=os.path.basename(shown)), shown))
+
+
+def damage(document: Document) -> list[str]:
+    return [warning_line(document, w) for w in document.warnings if w.code in DAMAGE_CODES]
+
+
+def faults(document: Document) -> list[str]:
+    """Damage, broken markers and broken images. A long output is no fault."""
+    return [warning_line(document, w) for w in document.warnings if w.code != "text-clipped"]
+
+
+def _report(document: Document, output: bytes) -> Report:
+    lines = damage(document)
+    return Report(output, lines, bool(lines))
+
+
+def as_text(document: Document, format: Format, headed: bool) -> Report:
+    heading = f"==> {one_line(document.path or '-')} <==\n" if headed else ""
+    text = harmless(content(document, format) or "") if document.status != "failed" else ""
+    return _report(document, (heading + text + ("\n" if text and not text.endswith("\n") else "")).encode())
+
+
+def as_json(document: Document, format: Format) -> Report:
+    return _report(document, harmless_json(encode(as_dict(document, format))) + b"\n")
+
+
+def as_row(document: Document, layout: RowLayout) -> Report:
+    # A damaged notebook has its row, which says so. The export itself has not failed.
+    return _report(document, harmless_json(layout.lines(document)))._replace(faulty=False)
+
+
+def as_images(document: Document, folder: str, base: str | None) -> Report:
+    """With `base`, there are several notebooks under it, and each gets a folder of its own."""
+    if base is not None:
+        folder = os.path.join(
+            folder, os.path.relpath(document.path or "", base).removesuffix(".ipynb") + "_files"
+        )
+    saved = []
+    for name, image in named_images(document):
+        os.makedirs(folder, exist_ok=True)
+        with open(os.path.join(folder, name), "wb") as file:
+            file.write(image.data or b"")
+        saved.append(one_line(file.name) + "\n")
+    return _report(document, "".join(saved).encode())
+
+
+def as_faults(document: Document) -> Report:
+    lines = faults(document)
+    return Report("".join(f"{line}\n" for line in lines).encode(), [], bool(lines))

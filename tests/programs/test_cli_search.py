@@ -1,0 +1,87 @@
+"""The commands over the index: search and index."""
+
+import json
+import signal
+import subprocess
+
+import pytest
+from support.live import LiveServer
+from support.notebooks import code, markdown, notebook, write
+
+
+@pytest.fixture
+def library(cli):
+    write(cli.folder / "roc.ipynb", notebook(markdown("# Curves"), code("plot_ROC(scores)")))
+    write(cli.folder / "sub/process.ipynb", notebook(markdown("A process"), code("数据 = load()")))
+    write(cli.folder / "empty.ipynb", b"")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "exit_code", "lines"),
+    [
+        (["scores"], 0, ["roc.ipynb: cell 1: plot_ROC(scores)"]),
+        (["数据", "sub"], 0, ["sub/process.ipynb: cell 1: 数据 = load()"]),
+        (["roc", "-l", "--sort", "path"], 0, ["roc.ipynb", "sub/process.ipynb"]),
+        (["ROC", "-sl"], 0, ["roc.ipynb"]),
+        (["roces", "-w"], 1, []),
+        (["-le", r"^plot_\w+\("], 0, ["roc.ipynb"]),
+        (["--sort=path", "--", "-curves"], 0, ["empty.ipynb", "sub/process.ipynb"]),
+        (["-e", "("], 2, []),
+        (["roc", "nowhere"], 2, []),
+    ],
+)
+def test_search_has_ripgreps_exit_codes(cli, library, arguments, exit_code, lines):
+    result = cli("search", *arguments)
+    assert (result.code, result.out.splitlines(), bool(result.err)) == (exit_code, lines, exit_code == 2)
+
+
+def test_search_says_what_the_limit_left_out(cli, library):
+    result = cli("search", "", "--limit", 1, "--sort", "path")
+    assert (result.out, result.err) == ("empty.ipynb\n", "2 more. Use --limit to see them.\n")
+
+
+def test_matches_are_coloured_on_a_terminal(cli, library):
+    assert "plot_ROC(\x1b[1;31mscores\x1b[0m)" in cli.on_terminal("search", "scores").out
+    cli.environment["NO_COLOR"] = "1"
+    assert "roc.ipynb: cell 1: plot_ROC(scores)" in cli.on_terminal("search", "scores").out
+
+
+def test_index_reads_only_what_changed(cli, library):
+    first = cli("index")
+    assert (first.code, first.out) == (0, "3 notebooks indexed, 1 of them unreadable; 3 read now.\n")
+    (cli.folder / "empty.ipynb").unlink()
+    write(cli.folder / "new.ipynb", notebook(code("fresh")))
+    assert cli("index").out == "3 notebooks indexed, 0 of them unreadable; 1 read now.\n"
+
+
+def test_an_index_that_cannot_be_written_is_exit_code_2(cli, library):
+    result = cli("index", "--index-dir", "roc.ipynb/index")
+    assert (result.code, "index_dir" in result.err) == (2, True)
+
+
+def test_index_can_keep_watching(cli, library):
+    with cli.start("index", "--watch", stdout=subprocess.PIPE) as process:
+        try:
+            assert process.stdout.readline().startswith(b"3 notebooks indexed")
+            write(cli.folder / "new.ipynb", notebook(code("fresh")))
+            assert any(line.startswith(b"4 notebooks indexed") for line in process.stdout)
+        finally:
+            process.send_signal(signal.SIGINT)
+    assert process.returncode == 130
+
+
+def test_a_server_on_the_same_folder_shares_the_index(cli, library):
+    index_dir = cli.home / "index"
+    settings = {"NbExtract": {"index_dir": str(index_dir), "exclude": ["skipped"]}}
+    write(cli.home / "jupyter_config_dir/jupyter_server_config.json", settings)
+    write(cli.folder / "skipped/roc.ipynb", notebook())
+    with LiveServer(cli.folder, cli.home) as server:
+        server.wait_idle()
+        assert cli("index").out == "3 notebooks indexed, 1 of them unreadable; 0 read now.\n"
+        query = "roc in:code in:markdown"
+        found = json.loads(cli("search", "--json", query).out)
+        assert (found, found["total"]) == (server.get("search", q=query).json(), 2)
+        write(cli.folder / "new.ipynb", notebook(code("fresh")))
+        assert cli("search", "-l", "fresh").out == "new.ipynb\n"
+        assert server.paths("fresh") == ["new.ipynb"]
+    assert len(list(index_dir.glob("*.sqlite"))) == 1

@@ -1,0 +1,110 @@
+"""Runs the examples of the pages for programs, and holds the pages against the command line."""
+
+import argparse
+import doctest
+import json
+import re
+import shutil
+import subprocess
+import sys
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from pathlib import Path
+
+import pytest
+
+from jupyter_nbextract.cli.arguments import parser
+from jupyter_nbextract.formats.rows import COLUMNS
+
+PROJECT = Path(__file__).parents[2]
+
+
+def page(name):
+    return (PROJECT / "docs" / f"{name}.md").read_text()
+
+
+def blocks(name, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page(name), re.MULTILINE | re.DOTALL)
+
+
+@pytest.fixture
+def engine():
+    """Stands in for a search engine, and keeps the rows that are posted to each path."""
+    posted = {}
+
+    class Receiver(BaseHTTPRequestHandler):
+        def do_POST(self):
+            body = self.rfile.read(int(self.headers["Content-Length"]))
+            posted[self.path] = [json.loads(line) for line in body.splitlines()]
+            self.send_response(200)
+            self.end_headers()
+
+    with HTTPServer(("127.0.0.1", 0), Receiver) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        yield f"http://127.0.0.1:{server.server_port}", posted
+        server.shutdown()
+
+
+@pytest.fixture
+def follow(cli, examples_server, engine):
+    """Does what a page says. In a console block, `...` stands for any text."""
+    shutil.copytree(PROJECT / "examples", cli.folder / "examples")
+    environment = cli.environment | {
+        "JUPYTER_URL": examples_server.url,
+        "JUPYTER_TOKEN": examples_server.token,
+    }
+    environment |= {"SOLR_URL": engine[0], "OPENSEARCH_URL": engine[0], "no_proxy": "127.0.0.1"}
+
+    def run(*command):
+        return subprocess.check_output(command, cwd=cli.folder, env=environment, text=True)
+
+    def follow(name):
+        if "curl" in page(name) and not shutil.which("curl"):
+            pytest.skip("curl is not installed")
+        examples_server.wait_idle()
+        steps = re.findall(r"^\$ (.*\n(?:    .*\n)*)((?:[^$].*\n)*)", "".join(blocks(name, "console")), re.M)
+        assert steps
+        for command, expected in steps:
+            shown = run("bash", "-o", "pipefail", "-c", command).strip()
+            assert doctest.OutputChecker().check_output(expected.strip(), shown, doctest.ELLIPSIS), (
+                command,
+                shown,
+            )
+        for script in blocks(name, "python"):
+            run(sys.executable, "-c", script)
+
+    return follow
+
+
+@pytest.mark.parametrize("name", ["rest", "parse", "tika", "cli"])
+def test_the_examples(follow, name):
+    follow(name)
+
+
+def test_the_export_examples(follow, engine):
+    follow("export")
+    count, posted = len(list((PROJECT / "examples").rglob("*.ipynb"))), engine[1]
+    solr_fields = {"id", "content_txt", "title_s", "modified_dt"}
+    assert [set(row) for row in posted["/update/json/docs?commit=true"]] == [solr_fields] * count
+    assert [set(row) for row in posted["/_bulk"]] == [{"index"}, {"id", "text", "tika", "tika-key"}] * count
+
+
+[SUBPARSERS] = (action for action in parser()._actions if isinstance(action, argparse._SubParsersAction))
+
+
+def flags_of(command):
+    return {flag for action in command._actions for flag in action.option_strings} - {"-h", "--help"}
+
+
+@pytest.mark.parametrize("name", SUBPARSERS.choices)
+def test_each_command_is_documented_with_just_its_flags(name):
+    [chapter] = (text for text in page("cli").split("\n## ") if f"\n### {name}\n" in text)
+    common, *sections = chapter.split("\n### ")
+    own = page("export") if name == "export" else next(text for text in sections if text.startswith(name))
+    first_cells = "".join(re.findall(r"^\| (`-.*?) \|", common + own, re.MULTILINE))
+    assert set(re.findall(r"`(-[\w-]+)", first_cells)) == flags_of(SUBPARSERS.choices[name])
+
+
+def test_the_top_level_flags_and_the_columns_are_documented():
+    assert [flag for flag in flags_of(parser()) if flag not in page("cli")] == []
+    assert [column for column in COLUMNS if f"`{column}`" not in page("export")] == []
