@@ -1,0 +1,32 @@
+/** Jupyter Notebook shows each document in a browser tab of its own, reached only by URL. */
+import { PageConfig, URLExt } from '@jupyterlab/coreutils';
+
+/** `tree`, `notebooks` and so on in Jupyter Notebook; empty in JupyterLab. */
+export function notebookPage(): string {
+  return PageConfig.getOption('notebookPage');
+}
+
+/** Open another page, and hand it a message. In the fragment, which no server logs. */
+export function openPage(page: 'tree' | 'notebooks', path: string, message?: object): void {
+  const url = `${URLExt.join(PageConfig.getBaseUrl(), page)}/${URLExt.encodeParts(path)}`;
+  const fragment = message ? FRAGMENT + encodeURIComponent(JSON.stringify(message)) : '';
+  window.open(url + fragment, '_blank', 'noopener');
+}
+
+const FRAGMENT = '#nbextract=';
+
+/** Read when the module loads, before the router rewrites the URL. */
+export const pageMessage = takeMessage();
+
+function takeMessage(): Record<string, unknown> | null {
+  const { hash, pathname, search } = window.location;
+  if (!hash.startsWith(FRAGMENT)) {
+    return null;
+  }
+  window.history.replaceState(window.history.state, '', pathname + search);
+  try {
+    return JSON.parse(decodeURIComponent(hash.slice(FRAGMENT.length))) as Record<string, unknown>;
+  } catch {
+    return null; // A link that was cut short still opens its page.
+  }
+}

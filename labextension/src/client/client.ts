@@ -1,0 +1,94 @@
+import { URLExt } from '@jupyterlab/coreutils';
+import { ServerConnection } from '@jupyterlab/services';
+
+import { errorFromResponse } from './errors';
+import {
+  IDocument,
+  IFigureHit,
+  INotebookHit,
+  IOutputAddress,
+  IPage,
+  ISearchRequest,
+  IStatus
+} from './types';
+
+export interface IRequestOptions {
+  signal?: AbortSignal;
+  /** The user did not cause this request, so it must not keep an idle server alive. */
+  background?: boolean;
+}
+
+/** An image output of a saved notebook. With its `sha256`, the browser may cache it for good. */
+export interface IImageSource extends IOutputAddress {
+  path: string;
+  sha256?: string;
+}
+
+const BUSY_RETRIES = 3;
+
+/** The REST API, typed. */
+export class Client {
+  constructor(private readonly _settings: ServerConnection.ISettings) {}
+
+  status(): Promise<IStatus> {
+    return this._json('status', {}, { background: true });
+  }
+
+  search(request: ISearchRequest, options: IRequestOptions): Promise<IPage<INotebookHit>> {
+    return this._json('search', request, options);
+  }
+
+  figures(request: ISearchRequest, options: IRequestOptions): Promise<IPage<IFigureHit>> {
+    return this._json('figures', request, options);
+  }
+
+  document(path: string, options: IRequestOptions): Promise<IDocument> {
+    return this._json(`document/${URLExt.encodeParts(path)}`, { format: 'none' }, options);
+  }
+
+  async image(source: IImageSource, size: number, signal: AbortSignal): Promise<Blob> {
+    const { path, cell, output, sha256 } = source;
+    const response = await this._request(
+      `image/${URLExt.encodeParts(path)}`,
+      { cell, output, size, v: sha256 },
+      { signal, background: true },
+      { cache: sha256 ? 'default' : 'no-cache' }
+    );
+    return response.blob();
+  }
+
+  async reindex(): Promise<void> {
+    await this._request('reindex', {}, {}, { method: 'POST' });
+  }
+
+  private async _json<T>(route: string, query: object, options: IRequestOptions): Promise<T> {
+    const response = await this._request(route, query, options);
+    return (await response.json()) as T;
+  }
+
+  private async _request(
+    route: string,
+    query: object,
+    { signal, background }: IRequestOptions,
+    init: RequestInit = {}
+  ): Promise<Response> {
+    const parameters = new URLSearchParams(background ? { no_track_activity: '1' } : {});
+    for (const [name, value] of Object.entries(query)) {
+      if (value !== undefined) {
+        parameters.set(name, String(value));
+      }
+    }
+    const url = `${URLExt.join(this._settings.baseUrl, 'nbextract')}/${route}?${parameters}`;
+    for (let attempt = 0; ; attempt++) {
+      const response = await ServerConnection.makeRequest(url, { ...init, signal }, this._settings);
+      if (response.ok) {
+        return response;
+      }
+      if (response.status !== 429 || attempt === BUSY_RETRIES) {
+        throw await errorFromResponse(response);
+      }
+      const seconds = Number(response.headers.get('Retry-After')) || 1;
+      await new Promise(resolve => setTimeout(resolve, seconds * 1000));
+    }
+  }
+}

@@ -1,0 +1,78 @@
+import { TranslationBundle } from '@jupyterlab/translation';
+
+/** A request that failed. `reason` is the server's code, or one of the two below. */
+export class RequestError extends Error {
+  constructor(
+    readonly reason: string,
+    message: string
+  ) {
+    super(message);
+  }
+}
+
+export const NOT_ENABLED = 'not-enabled';
+export const UNREACHABLE = 'unreachable';
+
+export async function errorFromResponse(response: Response): Promise<RequestError> {
+  const body = (await response.json().catch(() => null)) as {
+    reason?: string | null;
+    message?: string;
+  } | null;
+  // Our routes give a reason with every 404; a bare one means that nothing serves them.
+  const fallback = response.status === 404 ? NOT_ENABLED : `http-${response.status}`;
+  return new RequestError(
+    body?.reason ?? fallback,
+    body?.message ?? `${response.status} ${response.statusText}`
+  );
+}
+
+export function asRequestError(error: unknown): RequestError {
+  return error instanceof RequestError ? error : new RequestError(UNREACHABLE, String(error));
+}
+
+export interface IExplanation {
+  title: string;
+  detail: string;
+  /** A shell command that mends it. */
+  command?: string;
+  canRetry: boolean;
+}
+
+/** Say what went wrong in words for people. */
+export function explain(error: RequestError, trans: TranslationBundle): IExplanation {
+  const detail = error.message;
+  switch (error.reason) {
+    case NOT_ENABLED:
+      return {
+        title: trans.__('The server extension is not enabled'),
+        detail: trans.__('Run this where Jupyter is installed, then restart Jupyter:'),
+        command: 'jupyter server extension enable jupyter_nbextract',
+        canRetry: true
+      };
+    case UNREACHABLE:
+    case 'http-502':
+    case 'http-503':
+      return {
+        title: trans.__('The Jupyter server does not answer'),
+        detail: trans.__('This view will recover when the server is back.'),
+        canRetry: true
+      };
+    case 'http-401':
+    case 'http-403':
+      return {
+        title: trans.__('Access was refused'),
+        detail: trans.__('Your login may have expired. Reload the page to log in again.'),
+        canRetry: true
+      };
+    case 'bad-regex':
+      return { title: trans.__('Not a valid regular expression'), detail, canRetry: false };
+    case 'query-too-long':
+      return { title: trans.__('The query is too long'), detail, canRetry: false };
+    case 'index-unavailable':
+      return { title: trans.__('Search is unavailable'), detail, canRetry: true };
+    case 'not-found':
+      return { title: trans.__('Not found'), detail, canRetry: true };
+    default:
+      return { title: trans.__('The request failed'), detail, canRetry: true };
+  }
+}

@@ -1,0 +1,120 @@
+/** The JSON of the REST API. Cells, outputs and lines count from 0, as stored in the file. */
+
+export interface IWarning {
+  code: string;
+  message: string;
+  cell: number | null;
+}
+
+/** Something that keeps results from being complete. */
+export interface IProblem {
+  code: string;
+  message: string;
+}
+
+export interface IMetadata {
+  kernel: string | null;
+  language: string | null;
+  nbformat: string | null;
+  title: string | null;
+  authors: string[];
+  cells: number | null;
+}
+
+export interface IOutputAddress {
+  cell: number;
+  output: number;
+}
+
+export interface IImage extends IOutputAddress {
+  media_type: string;
+  sha256: string;
+}
+
+export interface IThumbnail extends IImage {
+  source: 'marker' | 'last' | 'first';
+  tooltip: string | null;
+}
+
+export interface IHeading {
+  cell: number;
+  level: number;
+  text: string;
+}
+
+export interface INotebookSummary {
+  path: string;
+  status: 'success' | 'partial' | 'failed';
+  metadata: IMetadata;
+  thumbnail: IThumbnail | null;
+  warnings: IWarning[];
+  preview: string | null;
+  preview_kind: 'prose' | 'code' | null;
+}
+
+export interface IDocument extends INotebookSummary {
+  origin: { size: number | null; sha256: string | null; modified: string | null };
+  images: IImage[];
+  outline: IHeading[];
+}
+
+export interface IMatch {
+  cell: number;
+  cell_id: string | null;
+  kind: 'code' | 'markdown' | 'raw' | 'output' | 'error';
+  output: number | null;
+  line: number;
+  /** Where the snippet starts in its line, in code points. */
+  column: number;
+  snippet: string;
+  /** Start and end of each match in the snippet, in code points. */
+  ranges: [number, number][];
+  figure: IOutputAddress | null;
+}
+
+export interface INotebookHit extends INotebookSummary {
+  size: number;
+  modified: string;
+  images: number;
+  matches: IMatch[];
+}
+
+export interface IFigureHit extends IImage {
+  path: string;
+  title: string | null;
+  caption: string | null;
+  cell_id: string | null;
+  modified: string;
+}
+
+export type SortOrder = 'relevance' | 'modified' | 'path';
+
+export interface ISearchRequest {
+  q: string;
+  case: boolean;
+  word: boolean;
+  regex: boolean;
+  folder: string;
+  recursive: boolean;
+  /** Left out, the server picks: by relevance with terms, by date without. */
+  sort?: SortOrder;
+  offset: number;
+  limit: number;
+}
+
+export interface IPage<T> {
+  total: number;
+  total_is_exact: boolean;
+  /** A shared collection holds more, which have not been checked against this user's access. */
+  total_is_minimum: boolean;
+  problems: IProblem[];
+  results: T[];
+}
+
+export interface IStatus {
+  state: 'indexing' | 'idle';
+  indexed: number;
+  pending: number;
+  revision: string;
+  problems: IProblem[];
+}

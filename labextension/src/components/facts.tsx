@@ -1,0 +1,90 @@
+/** Small ways of describing a notebook, shared by cards, results and panels. */
+import { PathExt, Time } from '@jupyterlab/coreutils';
+import React, { useEffect, useReducer } from 'react';
+
+import { IDocument, INotebookSummary } from '../client/types';
+import { warningIcon } from '../icons';
+import { Icon } from './controls';
+import { useServices } from './hooks';
+
+export function titleOf(path: string, title: string | null | undefined): string {
+  return title?.trim() || PathExt.basename(path, '.ipynb');
+}
+
+/** So few characters take no more room than their ellipsis would. */
+const SHORT_FOLDER = 4;
+
+/** A path that loses the end of its folder, not its file name, when there is no room. */
+export function Path({ path }: { path: string }): JSX.Element {
+  const slash = path.lastIndexOf('/');
+  const split = slash > SHORT_FOLDER ? slash : 0;
+  return (
+    <span className="nbx-Path">
+      {split > 0 && <span className="nbx-Path-folder nbx-oneLine">{path.slice(0, split)}</span>}
+      <span className="nbx-Path-name nbx-oneLine">{path.slice(split)}</span>
+    </span>
+  );
+}
+
+export function Age({ modified }: { modified: string }): JSX.Element {
+  const [, tick] = useReducer((count: number) => count + 1, 0);
+  useEffect(() => {
+    const timer = setInterval(tick, 30_000);
+    return () => clearInterval(timer);
+  }, []);
+  return (
+    <time className="nbx-oneLine" dateTime={modified}>
+      {Time.formatHuman(modified)}
+    </time>
+  );
+}
+
+export function WarningBadge({ notebook }: { notebook: INotebookSummary }): JSX.Element | null {
+  const { trans } = useServices();
+  const { warnings, status } = notebook;
+  return warnings.length === 0 ? null : (
+    <span
+      className="nbx-Badge"
+      data-status={status}
+      role="img"
+      aria-label={trans._n('%1 warning', '%1 warnings', warnings.length)}
+      title={warnings.map(warning => warning.message).join('\n')}
+    >
+      <Icon icon={warningIcon} />
+      {warnings.length > 1 && warnings.length}
+    </span>
+  );
+}
+
+function formatSize(bytes: number): string {
+  const [unit, value] = bytes < 1e6 ? ['kilobyte', bytes / 1e3] : ['megabyte', bytes / 1e6];
+  return value.toLocaleString(undefined, { style: 'unit', unit, maximumFractionDigits: 1 });
+}
+
+export function MetadataTable({ notebook }: { notebook: IDocument }): JSX.Element {
+  const { trans } = useServices();
+  const { kernel, language, nbformat, authors, cells } = notebook.metadata;
+  const { size, modified } = notebook.origin;
+  const unknown = trans.__('Not stated');
+  const rows: [string, React.ReactNode][] = [
+    [trans.__('Kernel'), kernel ?? unknown],
+    [trans.__('Language'), language ?? unknown],
+    [trans.__('Format'), nbformat ? `nbformat ${nbformat}` : unknown],
+    [trans.__('Authors'), authors.join(', ')],
+    [trans.__('Cells'), cells?.toLocaleString()],
+    [trans.__('Size'), size !== null && formatSize(size)],
+    [trans.__('Modified'), modified && <Age modified={modified} />]
+  ];
+  return (
+    <dl className="nbx-Metadata">
+      {rows
+        .filter(([, value]) => value)
+        .map(([name, value]) => (
+          <React.Fragment key={name}>
+            <dt>{name}</dt>
+            <dd>{value}</dd>
+          </React.Fragment>
+        ))}
+    </dl>
+  );
+}

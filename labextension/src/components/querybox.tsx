@@ -1,0 +1,96 @@
+import { caseSensitiveIcon, filterListIcon, regexIcon, wordIcon } from '@jupyterlab/ui-components';
+import React, { useLayoutEffect, useRef } from 'react';
+
+import { QueryModel } from '../models/query';
+import { IconButton } from './controls';
+import { IQueryEdit, openFilterMenu } from './filters';
+import { useServices } from './hooks';
+import { focusWithin } from './resultkeys';
+
+interface IQueryBoxProps {
+  model: QueryModel;
+  label: string;
+  /** Enter, once the results for the text as typed are in. By default it moves on to them. */
+  onSubmit?: () => void;
+}
+
+export function QueryBox({ model, label, onSubmit }: IQueryBoxProps): JSX.Element {
+  const { trans } = useServices();
+  const input = useRef<HTMLInputElement>(null);
+  const { query } = model;
+  const toggles = [
+    { name: 'case', icon: caseSensitiveIcon, label: trans.__('Match Case') },
+    { name: 'word', icon: wordIcon, label: trans.__('Match Whole Word') },
+    { name: 'regex', icon: regexIcon, label: trans.__('Use Regular Expression') }
+  ] as const;
+
+  useLayoutEffect(() => {
+    if (input.current?.closest('.nbx-Widget') === document.activeElement) {
+      input.current.focus();
+    }
+  }, []);
+
+  const focusResults = () => focusWithin(input.current, 'results');
+
+  const onKeyDown = (event: React.KeyboardEvent) => {
+    if (event.nativeEvent.isComposing) {
+      return; // These keys belong to the input method.
+    }
+    if (event.key === 'ArrowDown') {
+      event.preventDefault();
+      focusResults();
+    } else if (event.key === 'Enter') {
+      void model.settled().then(onSubmit ?? focusResults);
+    } else if (event.key === 'Escape' && query.q) {
+      model.setQuery({ q: '' });
+    }
+  };
+
+  const onEdit = ({ text, caret }: IQueryEdit) => {
+    model.setQuery({ q: text });
+    if (input.current) {
+      input.current.value = text;
+      input.current.focus();
+      input.current.setSelectionRange(caret, caret);
+    }
+  };
+
+  return (
+    <div className="nbx-QueryBox">
+      <div className="nbx-QueryBox-field">
+        <input
+          ref={input}
+          type="text"
+          role="searchbox"
+          value={query.q}
+          placeholder={label}
+          aria-label={label}
+          aria-invalid={model.results.error?.reason === 'bad-regex'}
+          autoComplete="off"
+          spellCheck={false}
+          onChange={event => model.setQuery({ q: event.target.value })}
+          onKeyDown={onKeyDown}
+        />
+        {toggles.map(({ name, icon, label }) => (
+          <IconButton
+            key={name}
+            icon={icon}
+            label={label}
+            aria-pressed={query[name]}
+            onMouseDown={event => event.preventDefault()}
+            onClick={() => model.setQuery({ [name]: !query[name] })}
+          />
+        ))}
+      </div>
+      <IconButton
+        icon={filterListIcon}
+        label={
+          query.regex ? trans.__('A regular expression takes no filters') : trans.__('Filters')
+        }
+        aria-haspopup="menu"
+        disabled={query.regex}
+        onClick={event => openFilterMenu(event.currentTarget, query.q, trans, onEdit)}
+      />
+    </div>
+  );
+}

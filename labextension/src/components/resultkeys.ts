@@ -1,0 +1,49 @@
+import React from 'react';
+
+interface IResultKeys {
+  index: number;
+  count: number;
+  columns: number;
+  pageRows: number;
+  moveTo: (index: number) => void;
+  open: () => void;
+  quickLook: () => void;
+  /** Go back to the query. */
+  leave: () => void;
+}
+
+/** The keys that work alike in the search results and in the gallery. */
+export function handleResultKey(event: React.KeyboardEvent, keys: IResultKeys): void {
+  const { index, count, columns, pageRows } = keys;
+  const steps: Record<string, number | undefined> = {
+    ArrowLeft: -1,
+    ArrowRight: 1,
+    ArrowUp: -columns,
+    ArrowDown: columns,
+    PageUp: -columns * pageRows,
+    PageDown: columns * pageRows,
+    Home: -count,
+    End: count
+  };
+  const step = steps[event.key];
+  if (event.altKey || event.ctrlKey || event.metaKey) {
+    return;
+  } else if (event.key === 'Escape' || (event.key === 'ArrowUp' && index < columns)) {
+    keys.leave();
+  } else if (step !== undefined) {
+    keys.moveTo(Math.max(0, Math.min(count - 1, index + step)));
+  } else if (event.key === 'Enter') {
+    keys.open();
+  } else if (event.key === ' ') {
+    keys.quickLook();
+  } else {
+    return;
+  }
+  event.preventDefault();
+}
+
+/** Move the focus to another part of the widget that holds this element. */
+export function focusWithin(element: Element | null, part: 'query' | 'results'): void {
+  const selector = part === 'query' ? '.nbx-QueryBox input' : '.nbx-Results';
+  element?.closest('.nbx-Widget')?.querySelector<HTMLElement>(selector)?.focus();
+}

@@ -1,0 +1,137 @@
+/** What a view says when it has nothing, or not everything, to show. */
+import React from 'react';
+
+import { explain, RequestError } from '../client/errors';
+import { QueryModel } from '../models/query';
+import { warningIcon } from '../icons';
+import { Icon, TextButton } from './controls';
+import { useModel, useServices } from './hooks';
+
+export function Placeholder(props: React.PropsWithChildren<{ title: string }>): JSX.Element {
+  return (
+    <div className="nbx-Placeholder">
+      <h3>{props.title}</h3>
+      {props.children}
+    </div>
+  );
+}
+
+export function Loading(): JSX.Element {
+  const { trans } = useServices();
+  return <p className="nbx-Placeholder nbx-Loading">{trans.__('Loading…')}</p>;
+}
+
+export function Failure(props: { error: RequestError; retry: () => void }): JSX.Element {
+  const { trans } = useServices();
+  const { title, detail, command, canRetry } = explain(props.error, trans);
+  return (
+    <div role="alert">
+      <Placeholder title={title}>
+        <p>{detail}</p>
+        {command && <code>{command}</code>}
+        {canRetry && <TextButton onClick={props.retry}>{trans.__('Try Again')}</TextButton>}
+      </Placeholder>
+    </div>
+  );
+}
+
+export function Notice({ children }: React.PropsWithChildren): JSX.Element {
+  return (
+    <div className="nbx-Notice">
+      <Icon icon={warningIcon} />
+      <div>{children}</div>
+    </div>
+  );
+}
+
+/** Indexing progress, and whatever keeps the results from being complete. */
+export function IndexNotices({ model }: { model: QueryModel }): JSX.Element {
+  const { status, trans } = useServices();
+  const { value, isIndexing } = useModel(status);
+  const { results } = model;
+  const problems = [...(value?.problems ?? []), ...results.problems];
+  const messages = new Set(problems.map(problem => problem.message));
+  if (results.error && results.total > 0) {
+    const { title, detail } = explain(results.error, trans);
+    messages.add(`${title}. ${detail}`);
+  } else if (results.error) {
+    messages.delete(results.error.message); // The placeholder says it already.
+  }
+  return (
+    <>
+      {value && isIndexing && <Progress done={value.indexed} pending={value.pending} />}
+      <div role="status">
+        {[...messages].map(message => (
+          <Notice key={message}>{message}</Notice>
+        ))}
+      </div>
+    </>
+  );
+}
+
+function Progress({ done, pending }: { done: number; pending: number }): JSX.Element {
+  const { trans } = useServices();
+  const label =
+    pending > 0
+      ? trans._n(
+          'Indexing: %2 notebook to go',
+          'Indexing: %2 notebooks to go',
+          pending,
+          pending.toLocaleString()
+        )
+      : trans.__('Looking for notebooks…');
+  return (
+    <label className="nbx-Progress">
+      {label}
+      <progress max={done + pending} value={pending > 0 ? done : undefined} />
+    </label>
+  );
+}
+
+/** Stands in for an empty list of results. The children are ways to find more. */
+export function NoResults(
+  props: React.PropsWithChildren<{ model: QueryModel; emptyTitle: string; emptyDetail: string }>
+): JSX.Element {
+  const { status, trans } = useServices();
+  const { isIndexing } = useModel(status);
+  const { results, hasQuery, query } = props.model;
+  if (results.error) {
+    return <Failure error={results.error} retry={() => results.refresh()} />;
+  }
+  if (results.generation === 0) {
+    return <Loading />;
+  }
+  if (isIndexing) {
+    return (
+      <Placeholder title={trans.__('Nothing found yet')}>
+        <p>{trans.__('Results will appear here as notebooks are indexed.')}</p>
+      </Placeholder>
+    );
+  }
+  const advice =
+    query.case || query.word || query.regex
+      ? trans.__('Try fewer words, or turn off match case, whole word and regular expression.')
+      : trans.__('Every word must occur. Try fewer or shorter words.');
+  return (
+    <Placeholder title={hasQuery ? trans.__('No matches') : props.emptyTitle}>
+      <p>{hasQuery ? advice : props.emptyDetail}</p>
+      {props.children}
+    </Placeholder>
+  );
+}
+
+export function ResultCount(props: { model: QueryModel; ofFigures?: boolean }): JSX.Element {
+  const { trans } = useServices();
+  const { total, totalIsExact, totalIsMinimum, generation, error } = props.model.results;
+  const number = total.toLocaleString();
+  const count = props.ofFigures
+    ? trans._n('%2 figure', '%2 figures', total, number)
+    : trans._n('%2 notebook', '%2 notebooks', total, number);
+  const estimate = totalIsMinimum ? trans.__('at least %1', count) : trans.__('about %1', count);
+  const isKnown = generation > 0 && !(error && total === 0);
+  return (
+    <span className="nbx-Count" role="status">
+      {isKnown && (totalIsExact ? count : estimate)}
+    </span>
+  );
+}

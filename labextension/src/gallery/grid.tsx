@@ -1,0 +1,131 @@
+import React, { useEffect, useId, useLayoutEffect, useRef } from 'react';
+
+import { Icon } from '../components/controls';
+import { useCursor } from '../components/cursor';
+import { useModel, useServices } from '../components/hooks';
+import { focusWithin, handleResultKey } from '../components/resultkeys';
+import { quickLookIcon } from '../icons';
+import { figureTarget, matchTarget } from '../notebook/target';
+import { showQuickLook } from '../quicklook/dialog';
+import { Card } from './cards';
+import { GalleryItem, GalleryModel, isFigure, keyOf } from './model';
+import { useViewport } from './viewport';
+
+/** Above this many device pixels across, a card asks for the larger image. */
+const SMALL_PICTURE_LIMIT = 480;
+
+/** The cards near the view. The focus stays on the grid, so it outlives any card. */
+export function Grid({ model }: { model: GalleryModel }): JSX.Element {
+  const services = useServices();
+  const { opener, settings, trans } = services;
+  const { results } = model;
+  const { total, generation } = results;
+  const grid = useRef<HTMLDivElement>(null);
+  const id = useId();
+  const { layout, height, topRow, onScroll } = useViewport(
+    grid,
+    useModel(settings).values.cardSize
+  );
+  const [first, last] = layout.range(topRow, height, total);
+  const keyAt = (index: number) => {
+    const item = results.at(index);
+    return item && keyOf(item);
+  };
+  const [cursor, setCursor] = useCursor({
+    count: total,
+    generation,
+    keyAt,
+    indexOf: key => results.findIndex(item => keyOf(item) === key)
+  });
+
+  useLayoutEffect(() => {
+    grid.current?.scrollTo(0, 0);
+  }, [generation]);
+  useEffect(() => results.show(first, last), [results, first, last, generation]);
+
+  const open = (item?: GalleryItem) =>
+    item &&
+    void opener.open(item.path, isFigure(item) ? figureTarget(item) : matchTarget(item.matches[0]));
+  const quickLook = (item?: GalleryItem) =>
+    item && void showQuickLook(services, item.path, isFigure(item) ? item : undefined);
+
+  const onKeyDown = (event: React.KeyboardEvent<HTMLElement>) => {
+    const node = event.currentTarget;
+    handleResultKey(event, {
+      index: cursor,
+      count: total,
+      columns: layout.columns,
+      pageRows: Math.max(1, layout.rowAt(height)),
+      moveTo: index => {
+        setCursor(index);
+        node.scrollTop = layout.scrollTopFor(index, node.scrollTop, height);
+      },
+      open: () => open(results.at(cursor)),
+      quickLook: () => quickLook(results.at(cursor)),
+      leave: () => focusWithin(node, 'query')
+    });
+  };
+
+  const size = layout.cardWidth * window.devicePixelRatio > SMALL_PICTURE_LIMIT ? 800 : 400;
+  const cards = new Map<string, JSX.Element>();
+  for (let index = first; index <= last && height > 0; index++) {
+    const item = results.at(index);
+    // Two pages may hold the same item while they are being refreshed.
+    const key = item && !cards.has(keyOf(item)) ? keyOf(item) : `/${index}`;
+    cards.set(
+      key,
+      <div
+        key={key}
+        id={`${id}${index}`}
+        className="nbx-Card"
+        style={layout.boxOf(index)}
+        role="option"
+        tabIndex={-1}
+        aria-label={item ? undefined : trans.__('Loading…')}
+        aria-selected={index === cursor}
+        aria-posinset={index + 1}
+        aria-setsize={total}
+        data-nbextract-path={item?.path}
+        onFocus={() => {
+          setCursor(index);
+          grid.current?.focus({ preventScroll: true });
+        }}
+        onClick={() => open(item)}
+      >
+        {item && <Card item={item} size={size} folder={model.options.folder} />}
+        {item && (
+          // For the mouse only: an option may hold no controls, and Space does the same.
+          <span
+            className="nbx-Card-quickLook"
+            aria-hidden="true"
+            title={trans.__('Quick Look (Space)')}
+            onClick={event => {
+              event.stopPropagation();
+              quickLook(item);
+            }}
+          >
+            <Icon icon={quickLookIcon} />
+          </span>
+        )}
+      </div>
+    );
+  }
+
+  return (
+    <div
+      ref={grid}
+      className="nbx-Results nbx-Grid"
+      role="listbox"
+      tabIndex={0}
+      aria-label={model.options.view === 'figures' ? trans.__('Figures') : trans.__('Notebooks')}
+      aria-busy={model.isSearching}
+      aria-activedescendant={cursor >= first && cursor <= last ? `${id}${cursor}` : undefined}
+      onKeyDown={onKeyDown}
+      onScroll={onScroll}
+    >
+      <div role="presentation" style={{ height: layout.heightOf(total) }}>
+        {[...cards.values()]}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,125 @@
+import { folderIcon, HTMLSelect } from '@jupyterlab/ui-components';
+import React from 'react';
+
+import { SortOrder } from '../client/types';
+import { Checkbox, IconButton } from '../components/controls';
+import { useModel, useServices } from '../components/hooks';
+import { QueryBox } from '../components/querybox';
+import { ResultCount } from '../components/states';
+import { CARD_SIZES } from '../models/settings';
+import { GalleryModel } from './model';
+
+interface IProps {
+  model: GalleryModel;
+}
+
+export function GalleryToolbar({ model }: IProps): JSX.Element {
+  const { trans } = useServices();
+  const { view, subfolders, follow } = model.options;
+  const ofFigures = view === 'figures';
+  return (
+    <div className="nbx-GalleryToolbar">
+      <div className="nbx-GalleryToolbar-row">
+        <ViewSwitch model={model} />
+        <QueryBox
+          model={model}
+          label={ofFigures ? trans.__('Search figures') : trans.__('Search notebooks')}
+        />
+        <SortSelect model={model} />
+        <SizeSlider />
+      </div>
+      <div className="nbx-GalleryToolbar-row">
+        <Breadcrumbs model={model} />
+        <Checkbox
+          label={trans.__('Subfolders')}
+          checked={subfolders}
+          onChange={subfolders => model.setOptions({ subfolders })}
+        />
+        <Checkbox
+          label={trans.__('Follow file browser')}
+          checked={follow}
+          onChange={follow => model.setOptions({ follow })}
+        />
+        <ResultCount model={model} ofFigures={ofFigures} />
+      </div>
+    </div>
+  );
+}
+
+function ViewSwitch({ model }: IProps): JSX.Element {
+  const { trans } = useServices();
+  const views = [
+    ['notebooks', trans.__('Notebooks')],
+    ['figures', trans.__('Figures')]
+  ] as const;
+  return (
+    <div className="nbx-ViewSwitch" role="group" aria-label={trans.__('View')}>
+      {views.map(([view, label]) => (
+        <button
+          key={view}
+          type="button"
+          aria-pressed={view === model.options.view}
+          onClick={() => model.setOptions({ view })}
+        >
+          {label}
+        </button>
+      ))}
+    </div>
+  );
+}
+
+function SortSelect({ model }: IProps): JSX.Element {
+  const { trans } = useServices();
+  const byDate = trans.__('Newest first');
+  // Without a query, relevance is by date: offer that order once, under its plain name.
+  const orders = model.hasQuery
+    ? [
+        { value: 'relevance', label: trans.__('Best match') },
+        { value: 'modified', label: byDate }
+      ]
+    : [{ value: model.options.sort === 'modified' ? 'modified' : 'relevance', label: byDate }];
+  return (
+    <HTMLSelect
+      aria-label={trans.__('Sort by')}
+      title={trans.__('Sort by')}
+      value={model.options.sort}
+      options={[...orders, { value: 'path', label: trans.__('By path') }]}
+      onChange={event => model.setOptions({ sort: event.target.value as SortOrder })}
+    />
+  );
+}
+
+function SizeSlider(): JSX.Element {
+  const { settings, trans } = useServices();
+  return (
+    <label className="nbx-SizeSlider">
+      {trans.__('Card size')}
+      <input
+        type="range"
+        {...CARD_SIZES}
+        step={20}
+        value={useModel(settings).values.cardSize}
+        onChange={event => settings.setCardSize(event.target.valueAsNumber)}
+      />
+    </label>
+  );
+}
+
+function Breadcrumbs({ model }: IProps): JSX.Element {
+  const { trans } = useServices();
+  const names = model.options.folder.split('/').filter(Boolean);
+  const goTo = (depth: number) => model.setOptions({ folder: names.slice(0, depth).join('/') });
+  return (
+    <div className="nbx-Breadcrumbs" role="group" aria-label={trans.__('Folder')}>
+      <IconButton icon={folderIcon} label={trans.__('Top folder')} onClick={() => goTo(0)} />/
+      {names.map((name, index) => (
+        <React.Fragment key={index}>
+          <button type="button" className="nbx-oneLine" onClick={() => goTo(index + 1)}>
+            {name}
+          </button>
+          /
+        </React.Fragment>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,75 @@
+import { ISearchRequest } from '../client/types';
+import { LiveModel } from './live';
+import { PagedResults, PageFetcher } from './pages';
+import { StatusModel } from './status';
+
+export type Query = Pick<ISearchRequest, 'q' | 'case' | 'word' | 'regex'>;
+
+/** Long enough to skip the keys of a burst, short enough not to be felt. */
+const TYPING_PAUSE_MS = 70;
+
+/** A query and its results: what the search panel and the gallery have in common. */
+export abstract class QueryModel<T = unknown> extends LiveModel {
+  constructor(status: StatusModel, pageSize: number) {
+    super(status);
+    this.results = new PagedResults(pageSize);
+    this.results.changed.connect(this.notify, this);
+  }
+
+  readonly results: PagedResults<T>;
+
+  get query(): Query {
+    return this._query;
+  }
+
+  get hasQuery(): boolean {
+    return this._query.q.trim() !== '';
+  }
+
+  /** The results held answer an earlier query. */
+  get isSearching(): boolean {
+    return this._timer !== undefined || this.results.isReplacing;
+  }
+
+  setQuery(change: Partial<Query>): void {
+    this._query = { ...this._query, ...change };
+    window.clearTimeout(this._timer);
+    this._timer = window.setTimeout(() => {
+      this._timer = undefined;
+      this.invalidate();
+    }, TYPING_PAUSE_MS);
+    this.notify();
+  }
+
+  /** Resolves once the results are those of the query as typed. */
+  async settled(): Promise<void> {
+    while (this.isSearching) {
+      await new Promise<void>(resolve => {
+        const onChanged = () => {
+          this.changed.disconnect(onChanged);
+          resolve();
+        };
+        this.changed.connect(onChanged);
+      });
+    }
+  }
+
+  override dispose(): void {
+    window.clearTimeout(this._timer);
+    this.results.dispose();
+    super.dispose();
+  }
+
+  protected abstract createFetcher(query: Query): PageFetcher<T>;
+
+  protected load(): void {
+    this.results.replace(this.createFetcher(this._query));
+  }
+
+  protected refresh(): void {
+    this.results.refresh();
+  }
+
+  private _query: Query = { q: '', case: false, word: false, regex: false };
+  private _timer: number | undefined;
+}

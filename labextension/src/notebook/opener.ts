@@ -1,0 +1,55 @@
+import { INotebookTracker, NotebookPanel } from '@jupyterlab/notebook';
+import { CommandRegistry } from '@lumino/commands';
+
+import { notebookPage, openPage, pageMessage } from '../browsertabs';
+import { reveal } from './reveal';
+import { trackSavedCells } from './savedcells';
+import { ITarget } from './target';
+
+/** Opens notebooks at a given place, in JupyterLab and in Jupyter Notebook. */
+export class NotebookOpener {
+  constructor(
+    private readonly _commands: CommandRegistry,
+    private readonly _tracker: INotebookTracker
+  ) {
+    let handedOver =
+      typeof pageMessage?.cell === 'number' ? (pageMessage as unknown as ITarget) : null;
+    const onAdded = (panel: NotebookPanel) => {
+      void trackSavedCells(panel);
+      if (handedOver) {
+        void reveal(panel, handedOver);
+        handedOver = null;
+      }
+    };
+    _tracker.forEach(onAdded);
+    _tracker.widgetAdded.connect((_, panel) => onAdded(panel));
+  }
+
+  /** The open view of a notebook; the current one, if there are several. */
+  find(path: string): NotebookPanel | null {
+    const shows = (panel: NotebookPanel) => panel.context.localPath === path;
+    const current = this._tracker.currentWidget;
+    return current && shows(current) ? current : (this._tracker.find(shows) ?? null);
+  }
+
+  /** Resolves to the loaded notebook, or to null if it failed or opened in another browser tab. */
+  async open(path: string, target?: ITarget): Promise<NotebookPanel | null> {
+    let panel: unknown = this.find(path);
+    if (!notebookPage()) {
+      panel = await this._commands.execute('docmanager:open', {
+        path: this.find(path)?.context.path ?? path,
+        factory: 'Notebook'
+      });
+    } else if (!panel) {
+      openPage('notebooks', path, target);
+    }
+    if (!(panel instanceof NotebookPanel)) {
+      return null;
+    }
+    if (target) {
+      void reveal(panel, target);
+    }
+    await panel.context.ready;
+    return panel;
+  }
+}

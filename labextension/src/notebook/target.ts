@@ -1,0 +1,27 @@
+import { IFigureHit, IMatch } from '../client/types';
+import { IPassage, passageOf } from './locate';
+
+/** A place in a saved notebook. */
+export interface ITarget {
+  cell: number;
+  cellId?: string | null;
+  /** Absent or null for the cell's source. */
+  output?: number | null;
+  /** Text to select there. */
+  passage?: IPassage;
+}
+
+export function matchTarget(match: IMatch | undefined): ITarget | undefined {
+  return (
+    match && {
+      cell: match.cell,
+      cellId: match.cell_id,
+      output: match.output,
+      passage: passageOf(match)
+    }
+  );
+}
+
+export function figureTarget({ cell, cell_id, output }: IFigureHit): ITarget {
+  return { cell, cellId: cell_id, output };
+}

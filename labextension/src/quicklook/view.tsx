@@ -1,0 +1,105 @@
+import React from 'react';
+
+import { IDocument, IFigureHit } from '../client/types';
+import { Section } from '../components/controls';
+import { MetadataTable, Path, titleOf } from '../components/facts';
+import { useModel, useServices } from '../components/hooks';
+import { Picture } from '../components/picture';
+import { Failure, Loading, Notice } from '../components/states';
+import { DocumentModel } from '../models/document';
+import { ITarget } from '../notebook/target';
+
+interface IQuickLookProps {
+  model: DocumentModel;
+  path: string;
+  figure?: IFigureHit;
+  openAt: (target: ITarget) => void;
+}
+
+interface IPartProps {
+  notebook: IDocument;
+  openAt: (target: ITarget) => void;
+}
+
+export function QuickLook({ model, path, figure, openAt }: IQuickLookProps): JSX.Element {
+  const { trans } = useServices();
+  const { value: notebook, error } = useModel(model);
+  if (!notebook) {
+    return error ? <Failure error={error} retry={() => void model.load(path)} /> : <Loading />;
+  }
+  const { thumbnail, preview } = notebook;
+  return (
+    <div className="nbx-QuickLook" tabIndex={0} role="group" aria-label={trans.__('Quick Look')}>
+      <div className="nbx-QuickLook-about">
+        <h2>{titleOf(path, notebook.metadata.title)}</h2>
+        <Path path={path} />
+        {thumbnail?.tooltip && <p>{thumbnail.tooltip}</p>}
+        {notebook.warnings.map((warning, index) => (
+          <Notice key={index}>{warning.message}</Notice>
+        ))}
+        <MetadataTable notebook={notebook} />
+        <Outline notebook={notebook} openAt={openAt} />
+      </div>
+      <div className="nbx-QuickLook-content">
+        {figure ? (
+          <Picture source={figure} size={800} alt={figure.caption ?? ''} eager />
+        ) : (
+          preview && (
+            <p className="nbx-QuickLook-preview" data-kind={notebook.preview_kind}>
+              {preview}
+            </p>
+          )
+        )}
+        <Figures notebook={notebook} openAt={openAt} />
+      </div>
+    </div>
+  );
+}
+
+function Outline({ notebook, openAt }: IPartProps): JSX.Element {
+  const { trans } = useServices();
+  const topLevel = notebook.outline.reduce((top, { level }) => Math.min(top, level), Infinity);
+  return (
+    <Section title={trans.__('Outline')}>
+      {notebook.outline.length === 0 && <p className="nbx-hint">{trans.__('No headings')}</p>}
+      {notebook.outline.map(({ cell, level, text }, index) => (
+        <button
+          key={index}
+          type="button"
+          className="nbx-Heading nbx-oneLine"
+          style={{ paddingInlineStart: 4 + 12 * (level - topLevel) }}
+          title={text}
+          onClick={() => openAt({ cell })}
+        >
+          {text || trans.__('Cell %1', cell + 1)}
+        </button>
+      ))}
+    </Section>
+  );
+}
+
+function Figures({ notebook, openAt }: IPartProps): JSX.Element {
+  const { trans } = useServices();
+  const { path, images } = notebook;
+  return (
+    <Section title={trans.__('Figures')}>
+      {images.length === 0 && <p className="nbx-hint">{trans.__('No image outputs')}</p>}
+      <div className="nbx-Tiles">
+        {images.map(image => {
+          const label = trans.__('Open at cell %1', image.cell + 1);
+          return (
+            <button
+              key={`${image.cell}:${image.output}`}
+              type="button"
+              title={label}
+              aria-label={label}
+              onClick={() => openAt({ cell: image.cell, output: image.output })}
+            >
+              <Picture source={{ path, ...image }} />
+            </button>
+          );
+        })}
+      </div>
+    </Section>
+  );
+}

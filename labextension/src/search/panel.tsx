@@ -1,0 +1,77 @@
+import { PathExt } from '@jupyterlab/coreutils';
+import { refreshIcon } from '@jupyterlab/ui-components';
+import React from 'react';
+
+import { Checkbox, IconButton, PanelHeader, TextButton } from '../components/controls';
+import { useModel, useServices } from '../components/hooks';
+import { QueryBox } from '../components/querybox';
+import { IndexNotices, NoResults, ResultCount } from '../components/states';
+import { galleryIcon, thumbnailIcon } from '../icons';
+import { matchTarget } from '../notebook/target';
+import { CommandIDs } from '../tokens';
+import { SearchModel } from './model';
+import { ResultList } from './results';
+
+export function SearchPanel({ model }: { model: SearchModel }): JSX.Element {
+  const { browser, commands, opener, trans } = useServices();
+  const { folder } = useModel(browser);
+  const { results, inFolder } = useModel(model);
+  const actions = [
+    { id: CommandIDs.openGallery, icon: galleryIcon },
+    { id: CommandIDs.showThumbnail, icon: thumbnailIcon },
+    { id: CommandIDs.reindex, icon: refreshIcon }
+  ];
+
+  const openBest = () => {
+    const best = results.at(0);
+    if (best && model.hasQuery) {
+      void opener.open(best.path, matchTarget(best.matches[0]));
+    }
+  };
+
+  return (
+    <>
+      <PanelHeader title={trans.__('Search Notebooks')}>
+        {actions.map(({ id, icon }) => (
+          <IconButton
+            key={id}
+            icon={icon}
+            label={commands.label(id)}
+            onClick={() => void commands.execute(id)}
+          />
+        ))}
+      </PanelHeader>
+      <div className="nbx-Search-controls">
+        <QueryBox model={model} label={trans.__('Search notebooks')} onSubmit={openBest} />
+        <div className="nbx-Search-scope">
+          <Checkbox
+            label={
+              folder
+                ? trans.__('Only in %1', PathExt.basename(folder))
+                : trans.__('This folder only')
+            }
+            checked={inFolder}
+            onChange={checked => (model.inFolder = checked)}
+          />
+          <ResultCount model={model} />
+        </div>
+      </div>
+      <IndexNotices model={model} />
+      {results.total > 0 ? (
+        <ResultList model={model} />
+      ) : (
+        <NoResults
+          model={model}
+          emptyTitle={trans.__('No notebooks')}
+          emptyDetail={trans.__('Notebooks appear here as soon as they are saved.')}
+        >
+          {inFolder && folder && (
+            <TextButton onClick={() => (model.inFolder = false)}>
+              {trans.__('Search All Folders')}
+            </TextButton>
+          )}
+        </NoResults>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,54 @@
+import { notebookIcon } from '@jupyterlab/ui-components';
+import React from 'react';
+
+import { IMatch, INotebookHit } from '../client/types';
+import { Icon } from '../components/controls';
+import { Path, titleOf, WarningBadge } from '../components/facts';
+import { useServices } from '../components/hooks';
+import { Picture } from '../components/picture';
+import { Snippet } from '../components/snippet';
+
+interface IRowProps {
+  hit: INotebookHit;
+  showImage: boolean;
+}
+
+export const NotebookRow = React.memo(function NotebookRow({ hit, showImage }: IRowProps) {
+  const { path, thumbnail } = hit;
+  const title = titleOf(path, hit.metadata.title);
+  return (
+    <>
+      {showImage &&
+        (thumbnail ? <Picture source={{ path, ...thumbnail }} /> : <Icon icon={notebookIcon} />)}
+      <span className="nbx-Row-text" title={`${title}\n${path}`}>
+        <span className="nbx-Title nbx-oneLine">{title}</span>
+        <Path path={path} />
+      </span>
+      <WarningBadge notebook={hit} />
+    </>
+  );
+});
+
+export const MatchRow = React.memo(function MatchRow(props: IRowProps & { match: IMatch }) {
+  const { trans } = useServices();
+  const { hit, match, showImage } = props;
+  const cell = match.cell + 1;
+  const places = {
+    code: trans.__('Cell %1, line %2', cell, match.line + 1),
+    markdown: trans.__('Cell %1, Markdown', cell),
+    raw: trans.__('Cell %1, raw text', cell),
+    output: trans.__('Cell %1, output', cell),
+    error: trans.__('Cell %1, error', cell)
+  };
+  return (
+    <>
+      <span className="nbx-Row-text" title={match.snippet}>
+        <Snippet match={match} />
+        <span className="nbx-MatchRow-place nbx-oneLine">{places[match.kind]}</span>
+      </span>
+      {showImage && match.figure && (
+        <Picture source={{ path: hit.path, ...match.figure }} version={hit.modified} />
+      )}
+    </>
+  );
+});

@@ -1,0 +1,102 @@
+"""A real Chromium on a real server. A test module defines `populate(root)` to fill its workspace."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+from browser.chromium import MISSING, find_chromium, launch
+from browser.lab import AXE, Lab, write_setting
+from playwright.sync_api import Browser, expect, sync_playwright
+from support.live import LiveServer
+
+PATIENCE_MS = 30_000
+
+
+def cannot_run(reason: str) -> None:
+    if os.environ.get("CI"):
+        pytest.fail(f"browser test cannot run: {reason}", pytrace=False)
+    pytest.skip(f"BROWSER TEST NOT RUN: {reason}")
+
+
+# pytest-jupyter gives every test these two, and they would close Playwright's event loop.
+@pytest.fixture
+def jp_asyncio_loop() -> None:
+    return None
+
+
+@pytest.fixture
+def jp_server_cleanup() -> None:
+    return None
+
+
+# Not for the whole session: Playwright's event loop would get in the way of later async tests.
+@pytest.fixture(scope="module")
+def chromium() -> Iterator[Browser]:
+    executable = find_chromium() or cannot_run(MISSING)
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright, launch(playwright, executable) as browser:
+        yield browser
+
+
+@pytest.fixture
+def axe() -> None:
+    if not AXE.exists():
+        cannot_run("no axe-core: run `npm ci` in labextension/")
+
+
+@pytest.fixture(scope="module")
+def root(request, tmp_path_factory) -> Path:
+    folder = tmp_path_factory.mktemp("workspace")
+    request.module.populate(folder)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def serve(chromium, root, tmp_path_factory):
+    @contextmanager
+    def start(app="jupyterlab", args=(), base_url="/") -> Iterator[LiveServer]:
+        name = "LabApp" if app == "jupyterlab" else "JupyterNotebookApp"
+        # A starting kernel edits the notebook's metadata, at a moment that no test could foresee.
+        fixed = [f"--{name}.expose_app_in_browser=True", f"--{name}.notebook_starts_kernel=False"]
+        state = tmp_path_factory.mktemp("server")
+        with LiveServer(root, state, app=app, args=[*fixed, *args], base_url=base_url) as server:
+            yield server
+
+    return start
+
+
+@pytest.fixture(scope="module")
+def user_settings(tmp_path_factory) -> Path:
+    return tmp_path_factory.mktemp("settings")
+
+
+@pytest.fixture(scope="module")
+def server(serve, user_settings) -> Iterator[LiveServer]:
+    with serve(args=[f"--LabApp.user_settings_dir={user_settings}"], base_url="/user/ada/") as server:
+        server.wait_idle()
+        yield server
+
+
+@pytest.fixture
+def page(chromium):
+    """A page on which an uncaught error fails the test."""
+    errors: list[str] = []
+    with chromium.new_context(viewport={"width": 1280, "height": 800}) as context:
+        context.set_default_timeout(PATIENCE_MS)
+        context.on("weberror", lambda event: errors.append(event.error.stack or ""))
+        yield context.new_page()
+    # Jupyter Notebook throws errors of its own.
+    ours = [stack for stack in errors if "jupyter-nbextract" in stack or "/static/lab/" in stack]
+    assert ours == []
+
+
+@pytest.fixture
+def lab(server, user_settings, page) -> Lab:
+    for changed in user_settings.iterdir():
+        shutil.rmtree(changed)
+    # JupyterLab's question about news would cover a corner of the page.
+    write_setting(user_settings, "@jupyterlab/apputils-extension:notification", fetchNews="false")
+    return Lab(page, server).visit()

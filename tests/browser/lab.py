@@ -1,0 +1,114 @@
+"""JupyterLab in a page, with the steps that several tests take."""
+
+import json
+import uuid
+from pathlib import Path
+
+from playwright.sync_api import Locator, Page, expect
+
+AXE = Path(__file__).parents[2] / "labextension/node_modules/axe-core/axe.min.js"
+
+
+class Lab:
+    def __init__(self, page: Page, server) -> None:
+        self.page = page
+        self.server = server
+        self.search = page.locator("#nbextract-search")
+        self.gallery = page.locator("#nbextract-gallery")
+        self.thumbnail = page.locator("#nbextract-thumbnail")
+        self.dialog = page.get_by_role("dialog")
+        self.cards = self.gallery.get_by_role("listbox").get_by_role("option")
+        self.rows = self.search.get_by_role("treeitem")
+        self.active_cell = page.locator(".jp-Cell.jp-mod-active:visible")
+
+    def visit(self, route: str | None = None) -> "Lab":
+        """By default in a workspace of its own, so that no test inherits another's layout."""
+        place = route or f"lab/workspaces/{uuid.uuid4().hex}"
+        self.page.goto(f"{self.server.url}{place}?token={self.server.token}")
+        if route is None:  # The launcher takes the focus some time after the page is ready.
+            self.page.wait_for_function("document.activeElement.closest('.jp-Launcher')")
+        return self.wait_until_ready()
+
+    def wait_until_ready(self) -> "Lab":
+        self.page.wait_for_function("window.jupyterapp?.commands.hasCommand('nbextract:search')")
+        self.page.evaluate("jupyterapp.restored.then(() => null)")
+        expect(self.page.locator("#jupyterlab-splash")).to_have_count(0)
+        return self
+
+    def run(self, command: str, **args: object) -> None:
+        self.page.evaluate(
+            "([id, args]) => jupyterapp.commands.execute(id, args).then(() => null)", [command, args]
+        )
+
+    def run_from_palette(self, label: str) -> None:
+        self.run("apputils:activate-command-palette")
+        self.page.locator(".lm-CommandPalette-input").fill(label)
+        self.page.locator(".lm-CommandPalette-itemLabel").get_by_text(label, exact=True).click()
+
+    def open_notebook(self, path: str) -> None:
+        self.run("docmanager:open", path=path)
+        self.page.evaluate("jupyterapp.shell.currentWidget.revealed")
+        expect(self.active_cell).to_have_count(1)
+
+    def find(self, query: str) -> None:
+        self.run("nbextract:search")
+        self.search.get_by_role("searchbox").fill(query)
+
+    def file(self, name: str) -> Locator:
+        return self.page.locator(".jp-DirListing-itemText").get_by_text(name, exact=True)
+
+    def card(self, path: str) -> Locator:
+        return self.gallery.locator(f"[data-nbextract-path={json.dumps(path, ensure_ascii=False)}]")
+
+    def choose_in_menu(self, label: str) -> None:
+        self.page.locator(".lm-Menu-itemLabel").get_by_text(label, exact=True).click()
+
+    def expect_selection(self, text: str, line: str) -> None:
+        """The text is selected, in a line that holds `line`, and nothing hides it."""
+        self.page.wait_for_function(
+            """([text, line]) => {
+              const selection = getSelection();
+              if (selection.toString() !== text) return false;
+              const range = selection.getRangeAt(0);
+              const block = range.startContainer.parentElement.closest('.cm-line, pre, p');
+              const lead = new Range();
+              lead.setStart(block, 0);
+              lead.setEnd(range.startContainer, range.startOffset);
+              const number = lead.toString().split('\\n').length - 1;
+              const box = range.getBoundingClientRect();
+              const seen = document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2);
+              return block.textContent.split('\\n')[number].includes(line) && block.contains(seen);
+            }""",
+            arg=[text, line],
+        )
+
+    def serious_axe_findings(self, selector: str) -> list[str]:
+        if not self.page.evaluate("'axe' in window"):
+            self.page.evaluate(AXE.read_text(encoding="utf-8"))
+        violations = self.page.evaluate("s => axe.run(s).then(result => result.violations)", selector)
+        return [
+            f"{violation['id']}: {node['html']} {node['failureSummary']}"
+            for violation in violations
+            if violation["impact"] in ("serious", "critical")
+            for node in violation["nodes"]
+        ]
+
+
+def write_setting(user_settings: Path, plugin: str, **values: object) -> None:
+    """Takes effect when the page is next loaded."""
+    file = user_settings / f"{plugin.replace(':', '/')}.jupyterlab-settings"
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_text(json.dumps(values))
+
+
+def colour_of(image: Locator) -> tuple[int, ...]:
+    """The colour in the middle of an image, each channel rounded to 0 or 255."""
+    expect(image).to_have_js_property("complete", True)
+    channels = image.evaluate(
+        """image => {
+          const context = new OffscreenCanvas(3, 3).getContext('2d');
+          context.drawImage(image, 0, 0, 3, 3);
+          return [...context.getImageData(1, 1, 1, 1).data.slice(0, 3)];
+        }"""
+    )
+    return tuple(255 * round(channel / 255) for channel in channels)

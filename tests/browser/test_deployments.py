@@ -1,0 +1,41 @@
+"""Servers set up in other ways than the usual JupyterLab."""
+
+from browser.lab import Lab, colour_of
+from browser.samples import RED, roc_notebook
+from playwright.sync_api import expect
+from support.notebooks import write
+
+
+def populate(root):
+    write(root / "models/roc.ipynb", roc_notebook())
+
+
+def test_every_view_says_when_the_server_extension_is_not_enabled(serve, page):
+    with serve(args=["--ServerApp.jpserver_extensions=jupyter_nbextract=False"]) as server:
+        lab = Lab(page, server).visit()
+        for command in ["search", "show-thumbnail", "open-gallery"]:
+            lab.run(f"nbextract:{command}")
+        for view in [lab.search, lab.thumbnail, lab.gallery]:
+            expect(view.get_by_role("alert")).to_contain_text("The server extension is not enabled")
+
+
+def test_jupyter_notebook_has_the_gallery_search_and_thumbnail_panel(serve, page):
+    with serve(app="notebook", base_url="/user/ada/") as server:
+        tree = Lab(page, server).visit("tree")
+        page.get_by_role("tab", name="Gallery").click()
+        assert colour_of(tree.card("models/roc.ipynb").locator("img")) == RED
+
+        tree.find("roc_curve")
+        with page.context.expect_page() as opened:
+            tree.rows.locator("mark").click()
+        editor = Lab(opened.value, server).wait_until_ready()
+        editor.expect_selection("roc_curve", "fpr, tpr")
+
+        editor.run("nbextract:show-thumbnail")
+        editor.thumbnail.get_by_role("button", name="Use image 1 of cell 6").click()
+        editor.thumbnail.get_by_role("button", name="Save", exact=True).click()
+        expect(editor.thumbnail).to_contain_text("marker in cell 6")
+
+        with page.context.expect_page() as opened:
+            editor.run("nbextract:open-gallery", view="figures")
+        expect(Lab(opened.value, server).cards).to_have_count(2)

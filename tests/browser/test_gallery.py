@@ -1,0 +1,211 @@
+import json
+import re
+
+from browser.lab import colour_of, write_setting
+from browser.samples import BLUE, GREEN, HTML, RED, marked, plot, roc_notebook
+from playwright.sync_api import expect
+from support.notebooks import SVG, code, display, markdown, notebook, write
+
+MANY = 400
+
+
+def populate(root):
+    folder = root / "kinds"
+    write(folder / "roc.ipynb", roc_notebook())
+    write(folder / "essay.ipynb", notebook(markdown("# On tides\n\nThe moon pulls the sea.")))
+    write(folder / "marker.ipynb", notebook(marked(code("x"), {}), code("lawn()", plot(GREEN))))
+    write(folder / "deep/svg.ipynb", notebook(code("draw()", display(SVG))))
+    write(folder / "deep/torn.ipynb", notebook(code("draw()", display("<svg"))))
+    hostile = notebook(marked(code(HTML, plot(BLUE)), {"tooltip": HTML}))
+    write(folder / "deep/html.ipynb", hostile | {"metadata": {"title": HTML}})
+    (folder / "lfs.ipynb").write_text("version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n")
+    for number in range(MANY):
+        colour = (number % 256, number // 256, 0)
+        write(root / f"many/{number:03}.ipynb", notebook(code("plot()", plot(colour))))
+
+
+def test_every_kind_of_notebook_gets_a_card_that_tells(lab):
+    lab.file("kinds").click(button="right")
+    lab.choose_in_menu("Open in Gallery")
+    expect(lab.cards).to_have_count(7)
+
+    roc = lab.card("kinds/roc.ipynb")
+    assert colour_of(roc.locator("img")) == RED
+    for text in ["Classifier scores", "roc.ipynb", "Better than chance", "python"]:
+        expect(roc).to_contain_text(text)
+    expect(roc.locator("time")).to_have_text(re.compile("ago|now"))
+    expect(lab.card("kinds/essay.ipynb")).to_contain_text("On tidesThe moon pulls the sea.")
+    for path in ["kinds/marker.ipynb", "kinds/lfs.ipynb"]:
+        (warning,) = lab.server.get(f"document/{path}").json()["warnings"]
+        expect(lab.card(path)).to_contain_text(warning["message"])
+        expect(lab.card(path).get_by_role("img", name="1 warning")).to_be_visible()
+    expect(lab.card("kinds/deep/torn.ipynb")).to_contain_text("Image cannot be shown")
+
+    lab.run("apputils:change-theme", theme="JupyterLab Dark")
+    expect(lab.page.locator("body")).to_have_attribute("data-jp-theme-light", "false")
+    expect(lab.card("kinds/deep/svg.ipynb").locator("img")).to_have_css(
+        "background-color", "rgb(255, 255, 255)"
+    )
+
+
+def test_it_follows_the_file_browser_and_is_restored_on_reload(lab):
+    lab.page.locator(".jp-LauncherCard", has_text="Notebook Gallery").click()
+    expect(lab.gallery).to_contain_text(f"{MANY + 7} notebooks")
+    lab.file("kinds").dblclick()
+    expect(lab.cards).to_have_count(7)
+    lab.gallery.get_by_label("Subfolders").uncheck()
+    expect(lab.cards).to_have_count(4)
+    lab.gallery.get_by_label("Follow file browser").uncheck()
+    lab.run("filebrowser:go-to-path", path="/many")
+    lab.gallery.get_by_label("Sort by").select_option(label="By path")
+    with lab.page.expect_response(lambda response: "-moon" in (response.request.post_data or "")):
+        lab.gallery.get_by_role("searchbox").fill("-moon")
+
+    lab.page.reload()
+    expect(lab.cards).to_contain_text(["lfs.ipynb", "marker.ipynb", "roc.ipynb"])
+    expect(lab.cards).to_have_count(3)
+    expect(lab.gallery.get_by_role("searchbox")).to_have_value("-moon")
+
+
+def test_figures_are_found_by_the_prose_above_and_open_at_their_cell(lab):
+    lab.run_from_palette("Open Figure Gallery")
+    box = lab.gallery.get_by_role("searchbox", name="Search figures")
+    box.fill("lawn")  # In a notebook whose broken marker leaves it without a thumbnail.
+    expect(lab.cards).to_have_count(1)
+    assert colour_of(lab.cards.locator("img")) == GREEN
+    box.fill('"roc curve"')
+    expect(lab.cards).to_contain_text(["The ROC curve"])
+    assert colour_of(lab.cards.locator("img")) == RED
+    lab.cards.click()
+    expect(lab.active_cell).to_contain_text("roc_curve")
+    expect(lab.active_cell.locator("img")).to_be_in_viewport()
+
+
+def test_quick_look_opens_nothing_until_asked(lab):
+    lab.run("nbextract:open-gallery", folder="kinds", query="classifier")
+    expect(lab.cards).to_have_count(1)
+    urls = []
+    lab.page.on("request", lambda request: urls.append(f"{request.method} {request.url}"))
+    lab.page.keyboard.press("ArrowDown")
+    lab.page.keyboard.press("Space")
+    expect(lab.dialog.locator(".nbx-Heading")).to_have_text(
+        ["Classifier scores", "The ROC curve", "Residuals"]
+    )
+    assert [colour_of(lab.dialog.locator(".nbx-Tiles img").nth(n)) for n in (0, 1)] == [RED, BLUE]
+    expect(lab.dialog).to_contain_text("Kernelpython3")
+    lab.page.keyboard.press("Space")
+    expect(lab.dialog).to_have_count(0)
+    assert [
+        url for url in urls if re.search("api/contents/kinds/roc|POST .*/api/(sessions|kernels)", url)
+    ] == []
+
+    lab.page.keyboard.press("Space")
+    lab.dialog.get_by_role("button", name="Residuals").press("Enter")
+    expect(lab.active_cell).to_contain_text("Residuals")
+
+
+def test_only_cards_near_the_view_exist_and_a_change_keeps_the_place(lab, root):
+    fetched = set()
+    lab.page.on("request", lambda request: fetched.update(re.findall(r"image/many/(\d+)", request.url)))
+    lab.run("nbextract:open-gallery", folder="many", sort="path")
+    grid = lab.gallery.get_by_role("listbox")
+    expect(lab.card("many/000.ipynb").locator("img")).to_be_visible()
+    grid.press("End")
+    last = lab.card(f"many/{MANY - 1}.ipynb")
+    expect(last.locator("img")).to_be_in_viewport()
+    assert lab.cards.count() < 40
+    assert [number for number in fetched if 40 < int(number) < MANY - 40] == []
+
+    (root / "many/100.ipynb").rename(root / "many/zzz.ipynb")
+    expect(lab.card("many/zzz.ipynb")).to_be_visible()
+    expect(last).to_have_attribute("aria-posinset", str(MANY - 1))
+    expect(last).to_have_attribute("aria-selected", "true")
+    expect(last).to_be_in_viewport()
+    expect(grid).to_be_focused()
+
+
+def test_an_estimated_total_is_corrected_at_the_end(lab):
+    def overestimate(route):
+        route.fulfill(json=route.fetch().json() | {"total": MANY + 150, "total_is_exact": False})
+
+    lab.page.route("**/nbextract/search*", overestimate)
+    lab.run("nbextract:open-gallery", folder="many")
+    count = lab.gallery.locator(".nbx-Count")
+    expect(count).to_have_text(f"about {MANY + 150} notebooks")
+    lab.gallery.get_by_role("listbox").press("End")
+    expect(count).to_have_text(f"{MANY} notebooks")
+    expect(lab.cards.last.locator("img")).to_be_in_viewport()
+
+
+def test_card_size_is_a_setting(lab):
+    lab.run("nbextract:open-gallery", folder="kinds")
+    narrow = lab.cards.first.bounding_box()["width"]
+    with lab.page.expect_response(lambda r: r.request.method == "PUT" and "nbextract:plugin" in r.url):
+        lab.gallery.get_by_label("Card size").fill("400")
+    assert narrow < 400 <= lab.cards.first.bounding_box()["width"]
+
+    lab.run("settingeditor:open", query="Notebook Search and Gallery")
+    expect(lab.page.locator(".jp-SettingsPanel input[id$=cardSize]")).to_have_value("400")
+
+
+def test_html_in_a_notebook_shows_as_text(lab):
+    lab.run("nbextract:open-gallery", query="onerror")
+    expect(lab.cards.locator(".nbx-Title")).to_have_text(HTML)
+    expect(lab.cards.locator(".nbx-Card-tooltip")).to_have_text(HTML)
+    lab.find("onerror")
+    expect(lab.rows).to_contain_text([HTML, "<b>bold</b>"])
+    lab.rows.last.click()
+    lab.run("nbextract:show-thumbnail")
+    expect(lab.thumbnail.locator(".nbx-Thumbnail-tooltip")).to_have_text(HTML)
+    lab.rows.last.click(button="right")
+    lab.choose_in_menu("Quick Look")
+    expect(lab.dialog.get_by_role("heading", name=HTML)).to_be_visible()
+    assert lab.page.evaluate("window.pwned") is None
+
+
+def test_no_serious_accessibility_findings_in_either_theme(axe, lab):
+    lab.open_notebook("kinds/marker.ipynb")
+    lab.run("nbextract:show-thumbnail")
+    lab.thumbnail.get_by_role("button", name="as thumbnail").click()
+    lab.find("roc")
+    for theme, view in [
+        ("JupyterLab Light", "figures"),
+        ("JupyterLab Light", "notebooks"),
+        ("JupyterLab Dark", "notebooks"),
+    ]:
+        lab.run("apputils:change-theme", theme=theme)
+        expect(lab.page.locator("body")).to_have_attribute("data-jp-theme-name", theme)
+        lab.wait_until_ready().run("nbextract:open-gallery", folder="kinds", view=view)
+        expect(lab.gallery.get_by_role("listbox", name=view)).to_have_attribute("aria-busy", "false")
+        expect(lab.cards.last).to_contain_text(".ipynb")
+        lab.search.get_by_role("tree").focus()
+        assert lab.serious_axe_findings(".nbx-Widget") == []
+        lab.page.keyboard.press("Space")
+        expect(lab.dialog).to_contain_text("Outline")
+        assert lab.serious_axe_findings(".nbx-QuickLookDialog") == []
+        lab.page.keyboard.press("Escape")
+
+
+def test_nothing_overflows_a_narrow_window(lab):
+    lab.run("nbextract:open-gallery", folder="kinds/deep")
+    lab.run("application:toggle-left-area")
+    lab.page.set_viewport_size({"width": 380, "height": 700})
+    expect(lab.cards.first).to_be_in_viewport(ratio=1)
+    for control in lab.gallery.locator(".nbx-Widget :is(input, select, button)").all():
+        expect(control).to_be_in_viewport(ratio=1)
+
+
+def test_strings_are_translatable(lab, user_settings):
+    def translate(route):
+        header = {
+            "domain": "jupyter_nbextract",
+            "language": "de-DE",
+            "plural_forms": "nplurals=2; plural=(n != 1);",
+        }
+        catalog = {"": header, "Figures": ["Abbildungen"]}
+        route.fulfill(body=json.dumps({"data": {"jupyter_nbextract": catalog}, "message": ""}))
+
+    write_setting(user_settings, "@jupyterlab/translation-extension:plugin", locale="de_DE")
+    lab.page.route(re.compile(r"/api/translations/\w"), translate)
+    lab.visit().run("nbextract:open-gallery")
+    expect(lab.gallery.get_by_role("button", name="Abbildungen")).to_be_visible()

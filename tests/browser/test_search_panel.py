@@ -1,0 +1,192 @@
+import re
+
+import pytest
+from browser.lab import colour_of, write_setting
+from browser.samples import RED, roc_notebook
+from playwright.sync_api import expect
+from support.notebooks import code, markdown, notebook, stream, write
+
+WIDE_LINE = "labels = ['" + "🌊 " * 150 + "', 'seawall', 'x']"
+
+
+def long_notebook() -> dict:
+    """Hundreds of cells, and no cell ids."""
+    cells = [code(f"step = {n}\n" * 3, stream("working\n" * 4)) for n in range(300)]
+    cells[240] = code("pass\n" * 150 + "kestrel = 1\n" + "pass\n" * 150)
+    cells[270] = code("report()", stream("first\n" * 90), stream("then an osprey\n"), stream("last\n" * 90))
+    return notebook(*cells)
+
+
+def populate(root):
+    write(root / "models/roc.ipynb", roc_notebook())
+    write(root / "process.ipynb", notebook(code("process(ROC_limit)")))
+    write(root / "long.ipynb", long_notebook())
+    folded = markdown("# Coast") | {"metadata": {"jp-MarkdownHeadingCollapsed": True}}
+    prose = markdown("The *harbour* at [noon](https://example.org/quayside).")
+    write(root / "潮汐 #1 50%.ipynb", notebook(folded, prose, code(WIDE_LINE)))
+    for number in range(75):
+        write(root / f"many/{number:02}.ipynb", notebook(code("plentiful = True")))
+
+
+def test_a_match_is_shown_with_its_figure_and_a_click_selects_it(lab):
+    lab.page.keyboard.press("ControlOrMeta+Shift+O")
+    expect(lab.search.get_by_role("searchbox")).to_be_focused()
+    lab.page.keyboard.type("roc_curve")
+
+    expect(lab.rows).to_have_text([re.compile("Classifier scores"), re.compile("Cell 4, line 1")])
+    expect(lab.rows.locator("mark")).to_have_text("roc_curve")
+    assert colour_of(lab.rows.last.locator("img")) == RED
+    lab.rows.last.click()
+    lab.expect_selection("roc_curve", "fpr, tpr")
+
+    # The match is still found after unsaved edits have moved its cell.
+    lab.run("notebook:insert-cell-above")
+    lab.rows.last.click()
+    lab.expect_selection("roc_curve", "fpr, tpr")
+
+
+@pytest.mark.parametrize("windowing", [{}, {"windowingMode": "full"}], ids=["default", "full"])
+def test_matches_are_selected_deep_in_a_long_notebook_without_cell_ids(lab, user_settings, windowing):
+    if windowing:
+        write_setting(user_settings, "@jupyterlab/notebook-extension:tracker", **windowing)
+        lab.visit()
+    for word, line in [("kestrel", "kestrel = 1"), ("osprey", "then an osprey"), ("kestrel", "kestrel = 1")]:
+        lab.find(word)
+        lab.rows.filter(has_text=word).click()
+        lab.expect_selection(word, line)
+        lab.run("notebook:insert-cell-above")
+
+
+def test_matches_are_selected_in_prose_under_a_folded_heading_and_far_along_a_line(lab):
+    for word, line in [("harbour", "at noon"), ("quayside", "[noon]"), ("seawall", "labels")]:
+        lab.find(word)
+        mark = lab.rows.locator("mark")
+        expect(mark).to_have_text(word)
+        expect(mark).to_be_in_viewport(ratio=0.9)
+        mark.click()
+        lab.expect_selection(word, line)
+
+
+def test_toggles_filters_and_folder_narrow_the_search(lab):
+    count = lab.search.locator(".nbx-Count")
+    box = lab.search.get_by_role("searchbox")
+
+    def toggle(name):
+        lab.search.get_by_role("button", name=name).click()
+
+    lab.find("roc")
+    expect(count).to_have_text("2 notebooks")
+    toggle("Match Whole Word")
+    expect(count).to_have_text("1 notebook")
+    toggle("Match Whole Word")
+    box.fill("roc_l")
+    toggle("Match Case")
+    expect(lab.search).to_contain_text("No matches")
+    toggle("Match Case")
+
+    toggle("Use Regular Expression")
+    box.fill("roc_(curve")
+    expect(lab.search.get_by_role("alert")).to_contain_text("Not a valid regular expression")
+    box.fill("roc_(curve|limit)")
+    expect(count).to_have_text("2 notebooks")
+    toggle("Use Regular Expression")
+
+    box.fill("roc")
+    for query, found in [("roc has:image ", "1 notebook"), ("roc ", "2 notebooks")]:
+        toggle("Filters")
+        lab.choose_in_menu("With an Image")
+        expect(box).to_have_value(query)
+        expect(box).to_be_focused()
+        expect(count).to_have_text(found)
+
+    lab.run("filebrowser:go-to-path", path="models")
+    lab.run_from_palette("Search Notebooks in This Folder")
+    expect(lab.search.get_by_label("Only in models")).to_be_checked()
+    expect(count).to_have_text("1 notebook")
+
+
+def test_the_keyboard_alone_looks_at_and_opens_a_match(lab):
+    keys = lab.page.keyboard
+    lab.find("residuals")
+    expect(lab.rows).to_have_count(3)
+    for key in ["ArrowDown", "End", "Space"]:
+        keys.press(key)
+    expect(lab.dialog).to_contain_text("The ROC curve")
+    keys.press("Escape")
+    expect(lab.search.get_by_role("tree")).to_be_focused()
+    keys.press("Enter")
+    lab.expect_selection("residuals", "plot_residuals")
+
+    # Enter waits for the query as typed, not the results on show.
+    keys.press("ControlOrMeta+Shift+O")
+    keys.type("sklearn")
+    keys.press("Enter")
+    lab.expect_selection("sklearn", "import auc")
+
+
+def test_scrolling_brings_more_and_a_change_on_disk_keeps_the_place(lab, root):
+    lab.find("plentiful")
+    expect(lab.rows.first).to_contain_text("many")
+    expect(lab.rows.locator("mark").first).to_be_visible()
+    assert lab.rows.count() < 150
+    tree = lab.search.get_by_role("tree")
+    while (shown := lab.rows.count()) < 150:
+        tree.press("End")
+        expect(lab.rows).not_to_have_count(shown)
+    selected = tree.get_by_role("treeitem", selected=True)
+    path = selected.get_attribute("data-nbextract-path")
+
+    write(root / "plentiful.ipynb", notebook(markdown("# Plentiful")))
+    expect(lab.rows).to_have_count(152)
+    expect(selected).to_have_attribute("data-nbextract-path", path)
+    expect(selected).to_be_in_viewport()
+    expect(tree).to_be_focused()
+
+
+def test_a_stale_request_is_cancelled(lab):
+    lab.page.route("**/nbextract/search?q=kestrel*", lambda route: None)  # Never answered.
+    with lab.page.expect_request("**/nbextract/search?q=kestrel*"):
+        lab.find("kestrel")
+    with lab.page.expect_event("requestfailed", lambda request: "q=kestrel" in request.url):
+        lab.find("osprey")
+    expect(lab.rows.locator("mark")).to_have_text("osprey")
+
+
+def test_progress_and_problems_show_beside_results(lab):
+    problem = {"code": "collection-unreachable", "message": "The shared notebooks cannot be searched."}
+    busy = {"state": "indexing", "indexed": 79, "pending": 21, "problems": [problem]}
+    lab.page.route(
+        "**/nbextract/status*", lambda route: route.fulfill(json=lab.server.get("status").json() | busy)
+    )
+    lab.find("osprey")
+    expect(lab.search.get_by_role("progressbar", name="21 notebooks to go")).to_be_visible()
+    expect(lab.search).to_contain_text(problem["message"])
+    expect(lab.rows.locator("mark")).to_have_text("osprey")
+
+    lab.page.unroute("**/nbextract/status*")
+    expect(lab.search).not_to_contain_text(problem["message"])
+    expect(lab.search.get_by_role("progressbar")).to_have_count(0)
+
+
+def test_the_panel_recovers_when_the_server_is_back(lab):
+    lab.page.route("**/nbextract/**", lambda route: route.abort())
+    lab.find("osprey")
+    expect(lab.search.get_by_role("alert")).to_contain_text("does not answer")
+    lab.page.unroute("**/nbextract/**")
+    expect(lab.rows.locator("mark")).to_have_text("osprey")
+
+
+def test_an_idle_panel_is_no_activity_and_a_hidden_one_asks_nothing(lab, root):
+    lab.find("latecomer")
+    expect(lab.search).to_contain_text("No matches")
+    urls = []
+    lab.page.on("request", lambda request: "/nbextract/" in request.url and urls.append(request.url))
+    write(root / "new.ipynb", notebook(code("latecomer")))
+    expect(lab.rows).to_have_count(2)
+    assert urls and all("no_track_activity=1" in url for url in urls)
+
+    lab.run("application:toggle-left-area")
+    lab.page.wait_for_timeout(300)
+    urls.clear()
+    lab.page.wait_for_timeout(2500)
+    assert urls == []
