@@ -1,0 +1,158 @@
+"""Indexing and searching beside nbformat and ripgrep.
+
+python -m benchmarks.search FOLDER [--sizes 662 1060 10600]
+"""
+
+import argparse
+import json
+import os
+import shutil
+import statistics
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+from urllib.parse import urlencode
+
+import psutil
+
+from tests.support.live import LiveServer, eventually
+
+from .measure import MB, Client, Sampler, family, nbformat_loop, percentile, report, resident, timed
+from .workload import multiply
+
+QUERIES = [
+    *("import", "df", ".groupby(", "数据", "卷积神经网络", 'print("', "roc_curve", "ROC", "PCA"),
+    *("plt.show()", "matplotlib", "ValueError", "tensorflow", "sudoku", "gradient descent", "random forest"),
+    *("regres", '"learning rate"', "read_csv", "kinase inhibitor", "serial0000007", "nowheretobefound"),
+    *("e", "->", "%%time"),
+]
+ROUNDS = 3
+WITHOUT_US = ["--ServerApp.jpserver_extensions=jupyter_nbextract=False"]
+
+
+def ripgrep(query, root):
+    command = ["rg", "-ciF", "--", query.strip('"') if query[0] == '"' else query, root]
+    return timed(lambda: subprocess.run(command, stdout=subprocess.DEVNULL))
+
+
+def indexing(server, bare_memory):
+    """Seconds from the server's first answer until it is idle."""
+    bystander, poller = Client(server), Client(server)
+
+    def is_idle():
+        return json.loads(poller.get("/nbextract/status")[1])["state"] == "idle"
+
+    latency = Sampler(lambda: bystander.get("/api/status")[0], 0.04)
+    memory = Sampler(lambda: (resident(processes := family(server)), resident(processes[:1])), 0.5)
+    with latency, memory:
+        seconds = timed(lambda: eventually(is_idle, 3600, pause=0.1))
+    slow = percentile(latency.values, 0.99) * 1000
+    report("/api/status while indexing, 99th percentile", f"{slow:.0f} ms", "under 50", slow < 50)
+    whole, alone = ((max(column) - bare_memory) / MB for column in zip(*memory.values, strict=True))
+    report(
+        "memory added, with workers (server alone)", f"{whole:.0f} MB ({alone:.0f})", "under 150", whole < 150
+    )
+    return seconds
+
+
+def first_time_queries(root, scratch):
+    """For each query, our seconds and ripgrep's, and the answer, from a server that has not seen it."""
+    with LiveServer(root, scratch) as server:
+        server.wait_idle()
+        client = Client(server)
+        start, _ = client.get("/nbextract/search?q=warm+up")
+        report("a query that must start the search worker", f"{start * 1000:.0f} ms")
+        for query in QUERIES:
+            ours, body = client.get("/nbextract/search?" + urlencode({"q": query}))
+            yield ours, ripgrep(query, root), json.loads(body)
+
+
+def searching(root, scratch):
+    rounds = [list(first_time_queries(root, scratch)) for _ in range(ROUNDS)]
+    ratios = []
+    for query, *samples in zip(QUERIES, *rounds, strict=True):
+        our_times, their_times, (answer, *_) = zip(*samples, strict=True)
+        ours, theirs = statistics.median(our_times), statistics.median(their_times)
+        ratios.append(theirs / ours)
+        total = f"{'' if answer['total_is_exact'] else '~'}{answer['total']}"
+        report(
+            f"  {query}",
+            f"{ours * 1000:5.1f} ms, rg {theirs * 1000:.0f} ms, {ratios[-1]:5.1f}x, {total} found",
+        )
+    median = statistics.median(ratios)
+    report("queries against ripgrep, median", f"{median:.1f}x", "20x at 10,000", median >= 20)
+    report("queries against ripgrep, worst", f"{min(ratios):.1f}x", "2x at 10,000", min(ratios) >= 2)
+
+
+def freshness(server, root):
+    def moved():
+        (root / "copy-000").rename(root / "moved")
+        eventually(lambda: server.paths(folder="moved", limit=1), pause=0.02)
+
+    def written():
+        (root / "new.ipynb").write_text('{"cells": [{"cell_type": "code", "source": "justwritten"}]}')
+        eventually(lambda: server.paths("justwritten"), pause=0.02)
+
+    for name, change in ("a new file shows after", written), ("a moved folder shows after", moved):
+        seconds = timed(change)
+        report(name, f"{seconds:.2f} s", "3 s", seconds < 3)
+
+
+def idleness(server, seconds=10):
+    eventually(lambda: not server.workers(), 120)
+    process = psutil.Process(server.process.pid)
+    before = sum(process.cpu_times()[:4])
+    time.sleep(seconds)
+    return (sum(process.cpu_times()[:4]) - before) / seconds
+
+
+def run(source, count, scratch, *, idle):
+    root = multiply(source, scratch / "notebooks", count)
+    os.sync()
+    files = sorted(root.rglob("*.ipynb"))
+    size = sum(file.stat().st_size for file in files)
+    print(f"\n{count:,} notebooks, {size / MB:,.0f} MB")
+    with LiveServer(root, scratch, args=WITHOUT_US) as bare:
+        time.sleep(2)
+        bare_memory, bare_cpu = resident(family(bare)), idle and idleness(bare)
+    peer = nbformat_loop(files)
+    with LiveServer(root, scratch) as server:
+        cold = indexing(server, bare_memory)
+        report("cold index", f"{cold:.1f} s, {cold / peer:.2f} of nbformat's {peer:.1f} s", "1", cold <= peer)
+    stored = sum(file.stat().st_size for file in server.index_dir.iterdir())
+    report(
+        "index size", f"{stored / MB:.0f} MB, {stored / size:.2f} of the notebooks", "0.25", stored < size / 4
+    )
+    searching(root, scratch)
+    with LiveServer(root, scratch) as server:
+        warm = timed(server.wait_idle)
+        report(
+            "warm restart", f"{warm:.2f} s, {warm / peer:.3f} of nbformat", "0.05 at 10,000", warm < peer / 20
+        )
+        freshness(server, root)
+        if idle:
+            report("CPU when idle (without us)", f"{idleness(server):.1%} ({bare_cpu:.1%})")
+    return cold
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--sizes", type=int, nargs="+", help="by default, the folder's own, 1,060 and 10,600")
+    arguments = parser.parse_args()
+    if not shutil.which("rg"):
+        raise SystemExit("Install ripgrep: it is the peer.")
+    cold = {}
+    sizes = arguments.sizes or [len(list(arguments.folder.rglob("*.ipynb"))), 1060, 10600]
+    for count in sizes:
+        with tempfile.TemporaryDirectory() as scratch:
+            cold[count] = run(arguments.folder, count, Path(scratch), idle=count == max(sizes))
+    for count, seconds in cold.items():
+        if 10 * count in cold:
+            growth = cold[10 * count] / seconds
+            report(f"indexing {10 * count:,} against {count:,}", f"{growth:.1f}x", "12x", growth <= 12)
+
+
+if __name__ == "__main__":
+    main()
