@@ -1,0 +1,639 @@
+openapi: 3.1.0
+info:
+  title: jupyter-nbextract
+  version: 0.1.0
+  description: >-
+    Search, thumbnails and text extraction for notebooks. Cells, outputs and lines count from 0.
+    Later versions may add fields. rest.md, parse.md and tika.md explain the routes.
+  license: {name: BSD 3-Clause, identifier: BSD-3-Clause}
+servers:
+  - url: "{server}nbextract"
+    variables:
+      server: {default: "http://localhost:8888/", description: The Jupyter server with its base URL}
+security:
+  - token: []
+
+paths:
+  /document/{path}:
+    get:
+      summary: A notebook's Document
+      parameters:
+        - {$ref: "#/components/parameters/path"}
+        - {$ref: "#/components/parameters/format"}
+      responses:
+        "200": {$ref: "#/components/responses/Document"}
+        default: {$ref: "#/components/responses/Error"}
+  /thumbnail/{path}:
+    get:
+      summary: A notebook's thumbnail
+      parameters:
+        - {$ref: "#/components/parameters/path"}
+        - {$ref: "#/components/parameters/size"}
+        - {$ref: "#/components/parameters/v"}
+      responses:
+        "200": {$ref: "#/components/responses/Image"}
+        "304": {description: The ETag still holds}
+        default: {$ref: "#/components/responses/Error"}
+  /image/{path}:
+    get:
+      summary: An image output
+      parameters:
+        - {$ref: "#/components/parameters/path"}
+        - {$ref: "#/components/parameters/cell"}
+        - {$ref: "#/components/parameters/output"}
+        - {$ref: "#/components/parameters/size"}
+        - {$ref: "#/components/parameters/v"}
+      responses:
+        "200": {$ref: "#/components/responses/Image"}
+        "304": {description: The ETag still holds}
+        default: {$ref: "#/components/responses/Error"}
+  /search:
+    get:
+      summary: Notebooks that match
+      parameters:
+        - {$ref: "#/components/parameters/q"}
+        - {$ref: "#/components/parameters/case"}
+        - {$ref: "#/components/parameters/word"}
+        - {$ref: "#/components/parameters/regex"}
+        - {$ref: "#/components/parameters/folder"}
+        - {$ref: "#/components/parameters/recursive"}
+        - {$ref: "#/components/parameters/sort"}
+        - {$ref: "#/components/parameters/limit"}
+        - {$ref: "#/components/parameters/offset"}
+      responses:
+        "200": {$ref: "#/components/responses/Notebooks"}
+        default: {$ref: "#/components/responses/Error"}
+  /figures:
+    get:
+      summary: Image outputs whose cell, or the prose just above it, matches
+      parameters:
+        - {$ref: "#/components/parameters/q"}
+        - {$ref: "#/components/parameters/case"}
+        - {$ref: "#/components/parameters/word"}
+        - {$ref: "#/components/parameters/regex"}
+        - {$ref: "#/components/parameters/folder"}
+        - {$ref: "#/components/parameters/recursive"}
+        - {$ref: "#/components/parameters/sort"}
+        - {$ref: "#/components/parameters/limit"}
+        - {$ref: "#/components/parameters/offset"}
+      responses:
+        "200": {$ref: "#/components/responses/Figures"}
+        default: {$ref: "#/components/responses/Error"}
+  /status:
+    get:
+      summary: The state of the index
+      responses:
+        "200": {$ref: "#/components/responses/Status"}
+        default: {$ref: "#/components/responses/Error"}
+  /reindex:
+    post:
+      summary: Look for changes now
+      responses:
+        "202": {$ref: "#/components/responses/Reindexing"}
+        default: {$ref: "#/components/responses/Error"}
+  /parse:
+    post:
+      summary: The Document of the request's body
+      parameters:
+        - {$ref: "#/components/parameters/format"}
+        - {name: id, in: query, schema: {type: string}, description: Echoed verbatim}
+        - {name: name, in: query, schema: {type: string}, description: Echoed in origin}
+        - {name: source_uri, in: query, schema: {type: string}, description: Echoed and never fetched}
+        - {name: effective_uri, in: query, schema: {type: string}, description: Echoed and never fetched}
+        - {name: base_uri, in: query, schema: {type: string}, description: Echoed and never fetched}
+        - {name: truncated, in: query, schema: {type: boolean}, description: Echoed in origin}
+        - {name: sha256, in: query, schema: {type: string}, description: 400 if it is not the body's}
+        - {name: timeout, in: query, schema: {type: number, exclusiveMinimum: 0}, description: Seconds}
+        - {name: images, in: query, schema: {enum: [inline]}, description: Adds data to each image}
+        - {$ref: "#/components/parameters/encoding"}
+      requestBody: {$ref: "#/components/requestBodies/Bytes"}
+      responses:
+        "200": {$ref: "#/components/responses/Document"}
+        default: {$ref: "#/components/responses/Error"}
+  /tika/tika:
+    get:
+      summary: A greeting
+      security: [{token: []}, {basic: []}]
+      responses:
+        "200": {$ref: "#/components/responses/Text"}
+        default: {$ref: "#/components/responses/TikaError"}
+    put:
+      summary: The content, by Accept
+      security: [{token: []}, {basic: []}]
+      parameters:
+        - {$ref: "#/components/parameters/encoding"}
+        - {$ref: "#/components/parameters/disposition"}
+        - {$ref: "#/components/parameters/fileName"}
+        - {$ref: "#/components/parameters/writeLimit"}
+        - {$ref: "#/components/parameters/maxEmbedded"}
+      requestBody: {$ref: "#/components/requestBodies/Bytes"}
+      responses:
+        "200": {$ref: "#/components/responses/TikaContent"}
+        default: {$ref: "#/components/responses/TikaError"}
+  /tika/tika/{kind}:
+    put:
+      summary: Metadata and that kind of content
+      security: [{token: []}, {basic: []}]
+      parameters:
+        - {$ref: "#/components/parameters/kind"}
+        - {$ref: "#/components/parameters/encoding"}
+        - {$ref: "#/components/parameters/disposition"}
+        - {$ref: "#/components/parameters/fileName"}
+        - {$ref: "#/components/parameters/writeLimit"}
+        - {$ref: "#/components/parameters/maxEmbedded"}
+      requestBody: {$ref: "#/components/requestBodies/Bytes"}
+      responses:
+        "200": {$ref: "#/components/responses/TikaObject"}
+        default: {$ref: "#/components/responses/TikaError"}
+  /tika/tika/form:
+    post:
+      summary: The content of a form, by Accept
+      security: [{token: []}, {basic: []}]
+      parameters:
+        - {$ref: "#/components/parameters/encoding"}
+        - {$ref: "#/components/parameters/disposition"}
+        - {$ref: "#/components/parameters/fileName"}
+        - {$ref: "#/components/parameters/writeLimit"}
+        - {$ref: "#/components/parameters/maxEmbedded"}
+      requestBody: {$ref: "#/components/requestBodies/Form"}
+      responses:
+        "200": {$ref: "#/components/responses/TikaContent"}
+        default: {$ref: "#/components/responses/TikaError"}
+  /tika/tika/form/{kind}:
+    post:
+      summary: Metadata and that kind of content, of a form
+      security: [{token: []}, {basic: []}]
+      parameters:
+        - {$ref: "#/components/parameters/kind"}
+        - {$ref: "#/components/parameters/encoding"}
+        - {$ref: "#/components/parameters/disposition"}
+        - {$ref: "#/components/parameters/fileName"}
+        - {$ref: "#/components/parameters/writeLimit"}
+        - {$ref: "#/components/parameters/maxEmbedded"}
+      requestBody: {$ref: "#/components/requestBodies/Form"}
+      responses:
+        "200": {$ref: "#/components/responses/TikaObject"}
+        default: {$ref: "#/components/responses/TikaError"}
+  /tika/meta:
+    put:
+      summary: Metadata
+      security: [{token: []}, {basic: []}]
+      parameters:
+        - {$ref: "#/components/parameters/encoding"}
+        - {$ref: "#/components/parameters/disposition"}
+        - {$ref: "#/components/parameters/fileName"}
+      requestBody: {$ref: "#/components/requestBodies/Bytes"}
+      responses:
+        "200": {$ref: "#/components/responses/TikaMetadata"}
+        default: {$ref: "#/components/responses/TikaError"}
+  /tika/meta/form:
+    post:
+      summary: Metadata of a form
+      security: [{token: []}, {basic: []}]
+      parameters:
+        - {$ref: "#/components/parameters/encoding"}
+        - {$ref: "#/components/parameters/disposition"}
+        - {$ref: "#/components/parameters/fileName"}
+      requestBody: {$ref: "#/components/requestBodies/Form"}
+      responses:
+        "200": {$ref: "#/components/responses/TikaMetadata"}
+        default: {$ref: "#/components/responses/TikaError"}
+  /tika/meta/{field}:
+    put:
+      summary: One field; 404 if it is absent
+      security: [{token: []}, {basic: []}]
+      parameters:
+        - {name: field, in: path, required: true, schema: {type: string}, example: "dc:title"}
+        - {$ref: "#/components/parameters/encoding"}
+        - {$ref: "#/components/parameters/disposition"}
+        - {$ref: "#/components/parameters/fileName"}
+      requestBody: {$ref: "#/components/requestBodies/Bytes"}
+      responses:
+        "200": {$ref: "#/components/responses/TikaField"}
+        default: {$ref: "#/components/responses/TikaError"}
+  /tika/rmeta:
+    put:
+      summary: The notebook with XHTML content, then each image
+      security: [{token: []}, {basic: []}]
+      parameters:
+        - {$ref: "#/components/parameters/encoding"}
+        - {$ref: "#/components/parameters/disposition"}
+        - {$ref: "#/components/parameters/fileName"}
+        - {$ref: "#/components/parameters/writeLimit"}
+        - {$ref: "#/components/parameters/maxEmbedded"}
+      requestBody: {$ref: "#/components/requestBodies/Bytes"}
+      responses:
+        "200": {$ref: "#/components/responses/TikaList"}
+        default: {$ref: "#/components/responses/TikaError"}
+  /tika/rmeta/{kind}:
+    put:
+      summary: The notebook with that kind of content, then each image
+      security: [{token: []}, {basic: []}]
+      parameters:
+        - {$ref: "#/components/parameters/kind"}
+        - {$ref: "#/components/parameters/encoding"}
+        - {$ref: "#/components/parameters/disposition"}
+        - {$ref: "#/components/parameters/fileName"}
+        - {$ref: "#/components/parameters/writeLimit"}
+        - {$ref: "#/components/parameters/maxEmbedded"}
+      requestBody: {$ref: "#/components/requestBodies/Bytes"}
+      responses:
+        "200": {$ref: "#/components/responses/TikaList"}
+        default: {$ref: "#/components/responses/TikaError"}
+  /tika/rmeta/form:
+    post:
+      summary: As rmeta, of a form
+      security: [{token: []}, {basic: []}]
+      parameters:
+        - {$ref: "#/components/parameters/encoding"}
+        - {$ref: "#/components/parameters/disposition"}
+        - {$ref: "#/components/parameters/fileName"}
+        - {$ref: "#/components/parameters/writeLimit"}
+        - {$ref: "#/components/parameters/maxEmbedded"}
+      requestBody: {$ref: "#/components/requestBodies/Form"}
+      responses:
+        "200": {$ref: "#/components/responses/TikaList"}
+        default: {$ref: "#/components/responses/TikaError"}
+  /tika/rmeta/form/{kind}:
+    post:
+      summary: As rmeta with that kind of content, of a form
+      security: [{token: []}, {basic: []}]
+      parameters:
+        - {$ref: "#/components/parameters/kind"}
+        - {$ref: "#/components/parameters/encoding"}
+        - {$ref: "#/components/parameters/disposition"}
+        - {$ref: "#/components/parameters/fileName"}
+        - {$ref: "#/components/parameters/writeLimit"}
+        - {$ref: "#/components/parameters/maxEmbedded"}
+      requestBody: {$ref: "#/components/requestBodies/Form"}
+      responses:
+        "200": {$ref: "#/components/responses/TikaList"}
+        default: {$ref: "#/components/responses/TikaError"}
+  /tika/unpack:
+    put:
+      summary: The images
+      security: [{token: []}, {basic: []}]
+      parameters:
+        - {$ref: "#/components/parameters/encoding"}
+        - {$ref: "#/components/parameters/disposition"}
+        - {$ref: "#/components/parameters/fileName"}
+        - {$ref: "#/components/parameters/writeLimit"}
+        - {$ref: "#/components/parameters/maxEmbedded"}
+      requestBody: {$ref: "#/components/requestBodies/Bytes"}
+      responses:
+        "200": {$ref: "#/components/responses/Archive"}
+        "204": {description: There are none}
+        default: {$ref: "#/components/responses/TikaError"}
+  /tika/unpack/all:
+    put:
+      summary: The images, __TEXT__ and __METADATA__
+      security: [{token: []}, {basic: []}]
+      parameters:
+        - {$ref: "#/components/parameters/encoding"}
+        - {$ref: "#/components/parameters/disposition"}
+        - {$ref: "#/components/parameters/fileName"}
+        - {$ref: "#/components/parameters/writeLimit"}
+        - {$ref: "#/components/parameters/maxEmbedded"}
+      requestBody: {$ref: "#/components/requestBodies/Bytes"}
+      responses:
+        "200": {$ref: "#/components/responses/Archive"}
+        default: {$ref: "#/components/responses/TikaError"}
+  /tika/detect/stream:
+    put:
+      summary: The media type
+      security: [{token: []}, {basic: []}]
+      parameters:
+        - {$ref: "#/components/parameters/encoding"}
+        - {$ref: "#/components/parameters/disposition"}
+        - {$ref: "#/components/parameters/fileName"}
+      requestBody: {$ref: "#/components/requestBodies/Bytes"}
+      responses:
+        "200": {$ref: "#/components/responses/Text"}
+        default: {$ref: "#/components/responses/TikaError"}
+  /tika/version:
+    get:
+      summary: A version line
+      security: [{token: []}, {basic: []}]
+      responses:
+        "200": {$ref: "#/components/responses/Text"}
+        default: {$ref: "#/components/responses/TikaError"}
+  /tika/mime-types:
+    get:
+      summary: The one media type that is served
+      security: [{token: []}, {basic: []}]
+      responses:
+        "200": {$ref: "#/components/responses/About"}
+        default: {$ref: "#/components/responses/TikaError"}
+  /tika/parsers:
+    get:
+      summary: The one parser
+      security: [{token: []}, {basic: []}]
+      responses:
+        "200": {$ref: "#/components/responses/About"}
+        default: {$ref: "#/components/responses/TikaError"}
+  /tika/parsers/details:
+    get:
+      summary: The one parser
+      security: [{token: []}, {basic: []}]
+      responses:
+        "200": {$ref: "#/components/responses/About"}
+        default: {$ref: "#/components/responses/TikaError"}
+
+components:
+  securitySchemes:
+    token: {type: apiKey, in: header, name: Authorization, description: "`token TOKEN`. A login cookie works too"}
+    basic: {type: http, scheme: basic, description: The Jupyter token as the password of any user name}
+
+  parameters:
+    path: {name: path, in: path, required: true, schema: {type: string}, example: tides.ipynb, description: A contents path}
+    format: {name: format, in: query, schema: {enum: [text, html, xml, none], default: text}}
+    cell: {name: cell, in: query, required: true, schema: {type: integer, minimum: 0}, example: 5}
+    output: {name: output, in: query, required: true, schema: {type: integer, minimum: 0}, example: 0}
+    size: {name: size, in: query, schema: {type: integer, minimum: 1, maximum: 4096}, description: Scale down to fit}
+    v: {name: v, in: query, schema: {type: string}, description: The image's sha256; if current the reply is immutable}
+    q: {name: q, in: query, schema: {type: string}, description: See search.md. Empty lists everything}
+    case: {name: case, in: query, schema: {type: boolean, default: false}, description: Match case}
+    word: {name: word, in: query, schema: {type: boolean, default: false}, description: Match whole words}
+    regex: {name: regex, in: query, schema: {type: boolean, default: false}, description: q is one pattern}
+    folder: {name: folder, in: query, schema: {type: string}, description: Look only here}
+    recursive: {name: recursive, in: query, schema: {type: boolean, default: true}, description: In subfolders too}
+    sort: {name: sort, in: query, schema: {enum: [relevance, modified, path]}}
+    limit: {name: limit, in: query, schema: {type: integer, minimum: 0, default: 50}, description: More than 500 is 500}
+    offset: {name: offset, in: query, schema: {type: integer, minimum: 0, default: 0}}
+    kind: {name: kind, in: path, required: true, schema: {enum: [text, txt, html, xml, ignore]}, example: text}
+    encoding: {name: Content-Encoding, in: header, schema: {enum: [identity, gzip, x-gzip]}}
+    disposition: {name: Content-Disposition, in: header, schema: {type: string}, description: Gives the name}
+    fileName: {name: File-Name, in: header, schema: {type: string}}
+    writeLimit: {name: writeLimit, in: header, schema: {type: integer}, description: Characters; negative is no limit}
+    maxEmbedded: {name: maxEmbeddedResources, in: header, schema: {type: integer}, description: Negative is no limit}
+
+  requestBodies:
+    Bytes:
+      description: The notebook's exact bytes
+      required: true
+      content: {"*/*": {}}
+    Form:
+      description: The notebook as the one part, under any name
+      required: true
+      content: {multipart/form-data: {schema: {type: object, minProperties: 1, maxProperties: 1}}}
+
+  responses:
+    Document:
+      description: The Document, also of a file that is damaged
+      content:
+        application/json: {schema: {$ref: "#/components/schemas/Document"}}
+    Image:
+      description: The image, with an ETag
+      content:
+        image/png: {}
+        image/jpeg: {}
+        image/gif: {}
+        image/webp: {}
+        image/bmp: {}
+        image/svg+xml: {}
+    Notebooks:
+      description: A page of notebooks
+      content:
+        application/json: {schema: {$ref: "#/components/schemas/Notebooks"}}
+    Figures:
+      description: A page of images
+      content:
+        application/json: {schema: {$ref: "#/components/schemas/Figures"}}
+    Status:
+      description: The state of the index
+      content:
+        application/json: {schema: {$ref: "#/components/schemas/Status"}}
+    Reindexing:
+      description: The scan has been asked for
+      content:
+        application/json: {schema: {type: object, required: [state], properties: {state: {const: indexing}}}}
+    Error:
+      description: The cause. 429 has Retry-After
+      content:
+        application/json: {schema: {$ref: "#/components/schemas/Error"}}
+    Text:
+      description: Plain text
+      content:
+        text/plain: {}
+    About:
+      description: What is supported
+      content:
+        text/plain: {}
+        application/json: {schema: {type: object}}
+    Archive:
+      description: An archive, by Accept
+      content:
+        application/zip: {}
+        application/x-tar: {}
+    TikaContent:
+      description: The content, or as JSON the metadata with XHTML content
+      content:
+        text/xml: {}
+        application/xml: {}
+        text/html: {}
+        text/plain: {}
+        application/json: {schema: {$ref: "#/components/schemas/TikaObject"}}
+    TikaObject:
+      description: Metadata with X-TIKA:content
+      content:
+        application/json: {schema: {$ref: "#/components/schemas/TikaObject"}}
+    TikaMetadata:
+      description: Metadata. A CSV row is a key, then its values
+      content:
+        text/csv: {}
+        application/json: {schema: {$ref: "#/components/schemas/TikaObject"}}
+    TikaField:
+      description: The field. Plain text has its first value
+      content:
+        text/csv: {}
+        text/plain: {}
+        application/json: {schema: {$ref: "#/components/schemas/TikaObject"}}
+    TikaList:
+      description: The notebook, then each image
+      content:
+        application/json: {schema: {type: array, minItems: 1, items: {$ref: "#/components/schemas/TikaObject"}}}
+    TikaError:
+      description: No body. 415 is no notebook, 422 one that could not be read
+      headers:
+        X-NbExtract-Reason: {required: true, schema: {type: string}}
+        X-NbExtract-Message: {required: true, schema: {type: string}, description: Percent-encoded}
+
+  schemas:
+    Document:
+      type: object
+      required: [id, path, media_type, status, metadata, thumbnail, warnings, preview, preview_kind, origin, text,
+        images, outline]
+      properties:
+        id: {type: [string, "null"]}
+        path: {type: [string, "null"]}
+        media_type: {const: application/x-ipynb+json}
+        status: {enum: [success, partial, failed]}
+        metadata: {$ref: "#/components/schemas/Metadata"}
+        thumbnail: {$ref: "#/components/schemas/Thumbnail"}
+        warnings: {type: array, items: {$ref: "#/components/schemas/Warning"}}
+        preview: {type: string, description: The first lines of prose or of code}
+        preview_kind: {enum: [prose, code]}
+        origin: {$ref: "#/components/schemas/Origin"}
+        text: {type: [string, "null"], description: Null with format=none}
+        images: {type: array, items: {$ref: "#/components/schemas/Image"}}
+        outline: {type: array, items: {$ref: "#/components/schemas/Heading"}}
+    Origin:
+      type: object
+      required: [name, size, sha256, modified, source_uri, effective_uri, base_uri, truncated]
+      properties:
+        name: {type: [string, "null"]}
+        size: {type: [integer, "null"]}
+        sha256: {type: [string, "null"]}
+        modified: {type: [string, "null"], format: date-time}
+        source_uri: {type: [string, "null"]}
+        effective_uri: {type: [string, "null"]}
+        base_uri: {type: [string, "null"]}
+        truncated: {type: boolean, description: The caller's word}
+    Metadata:
+      type: object
+      required: [kernel, language, nbformat, title, authors, cells]
+      properties:
+        kernel: {type: [string, "null"]}
+        language: {type: [string, "null"]}
+        nbformat: {type: [string, "null"]}
+        title: {type: [string, "null"]}
+        authors: {type: array, items: {type: string}}
+        cells: {type: integer}
+    Image:
+      type: object
+      required: [cell, output, media_type, size, sha256, role]
+      properties:
+        cell: {type: integer}
+        output: {type: integer}
+        media_type: {enum: [image/svg+xml, image/png, image/jpeg]}
+        size: {type: integer}
+        sha256: {type: string, description: Of the decoded bytes}
+        role: {enum: [THUMBNAIL, INLINE]}
+        data: {type: string, contentEncoding: base64, description: Only with images=inline}
+    Thumbnail:
+      type: [object, "null"]
+      required: [cell, output, media_type, sha256, source, tooltip]
+      properties:
+        cell: {type: integer}
+        output: {type: integer}
+        media_type: {enum: [image/svg+xml, image/png, image/jpeg]}
+        sha256: {type: string}
+        source: {enum: [marker, last, first]}
+        tooltip: {type: [string, "null"]}
+    Warning:
+      type: object
+      required: [code, message, cell]
+      properties:
+        code: {type: string, description: See limits.md}
+        message: {type: string}
+        cell: {type: [integer, "null"]}
+    Heading:
+      type: object
+      required: [cell, level, text]
+      properties:
+        cell: {type: integer}
+        level: {type: integer}
+        text: {type: string}
+    Notebooks:
+      type: object
+      required: [total, total_is_exact, total_is_minimum, indexing, problems, results]
+      properties:
+        total: {type: integer}
+        total_is_exact: {type: boolean}
+        total_is_minimum: {type: boolean, description: The inexact total is a lower bound}
+        indexing: {type: boolean}
+        problems: {type: array, items: {$ref: "#/components/schemas/Problem"}}
+        results: {type: array, items: {$ref: "#/components/schemas/Notebook"}}
+    Notebook:
+      type: object
+      required: [path, status, metadata, thumbnail, warnings, preview, preview_kind, size, modified, images,
+        matches]
+      properties:
+        path: {type: string}
+        status: {enum: [success, partial, failed]}
+        metadata: {$ref: "#/components/schemas/Metadata"}
+        thumbnail: {$ref: "#/components/schemas/Thumbnail"}
+        warnings: {type: array, items: {$ref: "#/components/schemas/Warning"}}
+        preview: {type: string, description: The first lines of prose or of code}
+        preview_kind: {enum: [prose, code]}
+        size: {type: [integer, "null"]}
+        modified: {type: [string, "null"], format: date-time}
+        images: {type: integer}
+        matches: {type: array, items: {$ref: "#/components/schemas/Match"}}
+    Match:
+      type: object
+      required: [cell, cell_id, kind, output, line, column, snippet, ranges, figure]
+      properties:
+        cell: {type: integer}
+        cell_id: {type: [string, "null"]}
+        kind: {enum: [code, markdown, raw, output, error]}
+        output: {type: [integer, "null"], description: Null in a cell's source}
+        line: {type: integer}
+        column: {type: integer, description: Where in the line the snippet starts}
+        snippet: {type: string}
+        ranges: {type: array, items: {type: array, items: {type: integer}, minItems: 2, maxItems: 2}, description: In code points}
+        figure: {$ref: "#/components/schemas/Place"}
+    Place:
+      type: [object, "null"]
+      required: [cell, output]
+      properties:
+        cell: {type: integer}
+        output: {type: integer}
+    Figures:
+      type: object
+      required: [total, total_is_exact, total_is_minimum, indexing, problems, results]
+      properties:
+        total: {type: integer}
+        total_is_exact: {type: boolean}
+        total_is_minimum: {type: boolean, description: The inexact total is a lower bound}
+        indexing: {type: boolean}
+        problems: {type: array, items: {$ref: "#/components/schemas/Problem"}}
+        results: {type: array, items: {$ref: "#/components/schemas/Figure"}}
+    Figure:
+      type: object
+      required: [path, cell, cell_id, output, media_type, sha256, caption, title, modified]
+      properties:
+        path: {type: string}
+        cell: {type: integer}
+        cell_id: {type: [string, "null"]}
+        output: {type: integer}
+        media_type: {enum: [image/svg+xml, image/png, image/jpeg]}
+        sha256: {type: string}
+        caption: {type: string}
+        title: {type: [string, "null"]}
+        modified: {type: [string, "null"], format: date-time}
+    Status:
+      type: object
+      required: [state, indexed, pending, failed, revision, watching, problems, skipped]
+      properties:
+        state: {enum: [indexing, idle]}
+        indexed: {type: integer, description: Damaged notebooks count too}
+        pending: {type: integer}
+        failed: {type: integer}
+        revision: {type: string, description: Changes when the index does}
+        watching: {type: boolean}
+        problems: {type: array, items: {$ref: "#/components/schemas/Problem"}}
+        skipped: {type: array, items: {$ref: "#/components/schemas/Skipped"}}
+    Problem:
+      type: object
+      required: [code, message]
+      properties:
+        code: {enum: [index-unavailable, collection-unavailable]}
+        message: {type: string}
+    Skipped:
+      type: object
+      required: [path, reason]
+      properties:
+        path: {type: string}
+        reason: {type: string}
+    Error:
+      type: object
+      required: [message, reason]
+      properties:
+        message: {type: string}
+        reason: {type: string}
+    TikaObject:
+      type: object
+      description: tika.md lists the keys
+      additionalProperties:
+        oneOf: [{type: string}, {type: array, items: {type: string}, minItems: 2}]
