@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 
 from ..notebook.limits import MIB
-from ..workspace.pool import Pool
+from ..workspace.pool import Pool, damage_code
 from ..workspace.settings import parse_deadline
 from .reports import Job, Report, Target
 from .terminal import progress
@@ -54,7 +54,7 @@ async def _run(pool: Pool, job: Job, targets: list[Target], size: int) -> list[R
         if isinstance(error, OSError) and not isinstance(error, TimeoutError):
             raise
         if len(targets) == 1:
-            return [job.give_up(targets[0], "deadline" if isinstance(error, TimeoutError) else "crashed")]
+            return [job.give_up(targets[0], damage_code(error))]
         return [report for target in targets for report in await _run(pool, job, [target], size)]
 
 

@@ -19,7 +19,7 @@ from tornado.web import HTTPError
 from ..workspace.options import Options
 from ..workspace.reading import Item
 from ..workspace.refusal import not_found
-from ..workspace.scan import Listing, newness, size_in, stamp_of
+from ..workspace.scan import Listing, modified_in, size_in, stamp_of
 from ..workspace.settings import SUFFIX, Settings
 from ..workspace.storage import Storage
 
@@ -169,7 +169,7 @@ class VirtualStorage(ManagedStorage):
         return listing
 
     async def fetch(self, path: str, stamp: str) -> Item:
-        item = Item(path, stamp, datetime.fromtimestamp(newness(stamp) / 1e9, UTC))
+        item = Item(path, stamp, modified_in(stamp))
         if size_in(stamp) > self.settings.limits.max_document_bytes:
             return item._replace(damage=("too-large", ""))
         try:

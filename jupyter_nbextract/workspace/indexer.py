@@ -5,15 +5,14 @@ import logging
 import time
 from collections import OrderedDict
 from collections.abc import Awaitable, Callable, Iterable
-from datetime import UTC, datetime
 from typing import Any
 
 from ..notebook.limits import MIB
 from ..search.index import IndexDamaged, IndexUnavailable, Summary
 from . import indexing
-from .pool import Busy, Pool, WorkerDied
+from .pool import Busy, Pool, WorkerDied, damage_code
 from .reading import Item
-from .scan import newness, size_in
+from .scan import modified_in, size_in
 from .settings import Settings, parse_deadline
 from .storage import Storage
 from .vigil import Vigil
@@ -224,10 +223,9 @@ class Indexer:
                 await self._write_items([item])
         else:
             path, stamp = items[0][:2]
-            code = "deadline" if isinstance(error, TimeoutError) else "crashed"
+            code = damage_code(error)
             self._log.warning("Could not index %r: %s (%r)", path, code, error)
-            modified = datetime.fromtimestamp(newness(stamp) / 1e9, UTC)
-            await self._write_items([Item(path, stamp, modified, damage=(code, ""))])
+            await self._write_items([Item(path, stamp, modified_in(stamp), damage=(code, ""))])
 
     def _note(self, summary: Summary) -> None:
         if self.summary.epoch not in ("", summary.epoch):

@@ -31,6 +31,11 @@ class WorkerDied(Exception):
     """Two workers in a row died on this job."""
 
 
+def damage_code(error: Exception) -> str:
+    """The warning that a notebook gets when its job ends in this error."""
+    return "deadline" if isinstance(error, TimeoutError) else "crashed"
+
+
 class _Worker:
     def __init__(self, command: list[str]) -> None:
         self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)

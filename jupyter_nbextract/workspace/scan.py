@@ -4,6 +4,7 @@ import os
 import stat
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 
 from ..notebook.text import without_surrogates
 from .disks import is_on_network, network_mounts
@@ -36,6 +37,10 @@ def size_in(stamp: str) -> int:
 
 def newness(stamp: str) -> int:
     return int(stamp.split(":")[1])
+
+
+def modified_in(stamp: str) -> datetime:
+    return datetime.fromtimestamp(newness(stamp) / 1e9, UTC)
 
 
 def current_stamp(os_path: str) -> str | None:

@@ -15,7 +15,7 @@ from . import reading, searching
 from .gallery import Gallery
 from .indexer import Indexer
 from .options import Options
-from .pool import Busy, Pool, WorkerDied
+from .pool import Busy, Pool, WorkerDied, damage_code
 from .reading import Item
 from .refusal import Refusal
 from .scan import size_in
@@ -68,7 +68,7 @@ class Workspace:
                 reading.document_json, self.settings, item, format, deadline=deadline
             )
         except (TimeoutError, WorkerDied) as error:
-            code = "deadline" if isinstance(error, TimeoutError) else "crashed"
+            code = damage_code(error)
             return encode(
                 as_dict(reading.read_item(self.settings, Item(path, stamp, damage=(code, ""))), format)
             )
