@@ -9,6 +9,7 @@ import { ITranslator, nullTranslator } from '@jupyterlab/translation';
 import { Client } from './client/client';
 import { ImageLoader } from './client/images';
 import { addGallery } from './gallery';
+import { ignoreHeldKey, watchHeldKeys } from './heldkeys';
 import { BrowserModel } from './models/browser';
 import { SettingsModel } from './models/settings';
 import { StatusModel } from './models/status';
@@ -45,6 +46,9 @@ function activate(
     ?.load(PLUGIN_ID)
     .then(settings => services.settings.attach(settings))
     .catch(error => console.error(`${PLUGIN_ID} is using its default settings`, error));
+
+  watchHeldKeys();
+  commands.commandExecuted.connect((_, { id }) => id.startsWith('nbextract:') && ignoreHeldKey());
 
   const category = trans.__('Notebook Search and Gallery');
   const host: IHost = {

@@ -32,6 +32,15 @@ export function QueryBox({ model, label, onSubmit }: IQueryBoxProps): JSX.Elemen
 
   const focusResults = () => focusWithin(input.current, 'results');
 
+  const submit = async () => {
+    const submitted = model.query;
+    await model.settled();
+    // Someone who has typed on, or gone elsewhere, must not have their next keys land in a cell.
+    if (model.query === submitted && document.activeElement === input.current) {
+      (onSubmit ?? focusResults)();
+    }
+  };
+
   const onKeyDown = (event: React.KeyboardEvent) => {
     if (event.nativeEvent.isComposing) {
       return; // These keys belong to the input method.
@@ -40,7 +49,8 @@ export function QueryBox({ model, label, onSubmit }: IQueryBoxProps): JSX.Elemen
       event.preventDefault();
       focusResults();
     } else if (event.key === 'Enter') {
-      void model.settled().then(onSubmit ?? focusResults);
+      event.preventDefault(); // The focus may move to a cell within this keystroke.
+      void submit();
     } else if (event.key === 'Escape' && query.q) {
       model.setQuery({ q: '' });
     }

@@ -2,6 +2,7 @@ import { INotebookTracker, NotebookPanel } from '@jupyterlab/notebook';
 import { CommandRegistry } from '@lumino/commands';
 
 import { notebookPage, openPage, pageMessage } from '../browsertabs';
+import { ignoreHeldKey } from '../heldkeys';
 import { reveal } from './reveal';
 import { trackSavedCells } from './savedcells';
 import { ITarget } from './target';
@@ -34,6 +35,7 @@ export class NotebookOpener {
 
   /** Resolves to the loaded notebook, or to null if it failed or opened in another browser tab. */
   async open(path: string, target?: ITarget): Promise<NotebookPanel | null> {
+    ignoreHeldKey();
     let panel: unknown = this.find(path);
     if (!notebookPage()) {
       panel = await this._commands.execute('docmanager:open', {

@@ -2,6 +2,7 @@
 import { Cell, CodeCell, MarkdownCell } from '@jupyterlab/cells';
 import { Notebook, NotebookPanel } from '@jupyterlab/notebook';
 
+import { ignoreHeldKey } from '../heldkeys';
 import { drawUpTo, unfold } from './expose';
 import { IPassage, locate, locateInElement } from './locate';
 import { shownPosition } from './outputs';
@@ -36,6 +37,7 @@ export async function reveal(panel: NotebookPanel, target: ITarget): Promise<voi
   for (const type of USER_EVENTS) {
     document.addEventListener(type, () => control.abort(), { capture: true, signal });
   }
+  ignoreHeldKey();
   notebook.mode = 'command';
   notebook.deselectAll();
   notebook.activeCellIndex = index;
