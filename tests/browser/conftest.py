@@ -1,4 +1,8 @@
-"""A real Chromium on a real server. A test module defines `populate(root)` to fill its workspace."""
+"""A real Chromium on a real server. A test module defines `populate(root)` to fill its workspace.
+
+A test that takes `ui` runs in JupyterLab and in Jupyter Notebook; one that takes `lab`, in JupyterLab alone.
+A module has one browser and one server, which serves both. Each test starts from the populated workspace.
+"""
 
 import os
 import shutil
@@ -8,7 +12,8 @@ from pathlib import Path
 
 import pytest
 from browser.chromium import MISSING, find_chromium, launch
-from browser.lab import AXE, Lab, write_setting
+from browser.lab import APPS, AXE, Lab, write_setting
+from browser.snapshot import Snapshot
 from playwright.sync_api import Browser, expect, sync_playwright
 from support.live import LiveServer
 
@@ -19,6 +24,14 @@ def cannot_run(reason: str) -> None:
     if os.environ.get("CI"):
         pytest.fail(f"browser test cannot run: {reason}", pytrace=False)
     pytest.skip(f"BROWSER TEST NOT RUN: {reason}")
+
+
+def for_both_apps(**options: object) -> list[str]:
+    return [
+        f"--{app}.{name}={value}"
+        for app in ("LabApp", "JupyterNotebookApp")
+        for name, value in options.items()
+    ]
 
 
 # pytest-jupyter gives every test these two, and they would close Playwright's event loop.
@@ -58,10 +71,13 @@ def root(request, tmp_path_factory) -> Path:
 def serve(chromium, root, tmp_path_factory):
     @contextmanager
     def start(app="jupyterlab", args=(), base_url="/") -> Iterator[LiveServer]:
-        name = "LabApp" if app == "jupyterlab" else "JupyterNotebookApp"
         # A starting kernel edits the notebook's metadata, at a moment that no test could foresee.
-        fixed = [f"--{name}.expose_app_in_browser=True", f"--{name}.notebook_starts_kernel=False"]
+        fixed = for_both_apps(expose_app_in_browser=True, notebook_starts_kernel=False)
         state = tmp_path_factory.mktemp("server")
+        # JupyterLab's check for a rebuild costs a second or more at every page load.
+        page_config = state / "jupyter_config_dir/labconfig/page_config.json"
+        page_config.parent.mkdir(parents=True)
+        page_config.write_text('{"buildCheck": false, "buildAvailable": false}')
         with LiveServer(root, state, app=app, args=[*fixed, *args], base_url=base_url) as server:
             yield server
 
@@ -75,7 +91,7 @@ def user_settings(tmp_path_factory) -> Path:
 
 @pytest.fixture(scope="module")
 def server(serve, user_settings) -> Iterator[LiveServer]:
-    with serve(args=[f"--LabApp.user_settings_dir={user_settings}"], base_url="/user/ada/") as server:
+    with serve(args=for_both_apps(user_settings_dir=user_settings), base_url="/user/ada/") as server:
         server.wait_idle()
         yield server
 
@@ -93,10 +109,30 @@ def page(chromium):
     assert ours == []
 
 
+@pytest.fixture(scope="module")
+def populated(root, tmp_path_factory) -> Snapshot:
+    return Snapshot(root, tmp_path_factory.mktemp("populated"))
+
+
 @pytest.fixture
-def lab(server, user_settings, page) -> Lab:
+def fresh_server(populated, server, user_settings) -> LiveServer:
+    """The module's server, without the files and settings that earlier tests left."""
+    if populated.restore():
+        server.request("POST", "reindex")
+        server.wait_idle()
     for changed in user_settings.iterdir():
         shutil.rmtree(changed)
     # JupyterLab's question about news would cover a corner of the page.
     write_setting(user_settings, "@jupyterlab/apputils-extension:notification", fetchNews="false")
-    return Lab(page, server).visit()
+    return server
+
+
+@pytest.fixture(params=APPS)
+def ui(request, fresh_server, page) -> Lab:
+    """Each app in turn, on a blank page: begin with `visit`, `open_notebook` or `open_gallery`."""
+    return Lab(page, fresh_server, request.param)
+
+
+@pytest.fixture
+def lab(fresh_server, page) -> Lab:
+    return Lab(page, fresh_server).visit()

@@ -1,16 +1,20 @@
-"""JupyterLab in a page, with the steps that several tests take."""
+"""JupyterLab or Jupyter Notebook in a page, with the steps that several tests take."""
 
 import json
 import uuid
+from collections.abc import Callable
 from pathlib import Path
+from urllib.parse import quote
 
 from playwright.sync_api import Locator, Page, expect
 
+APPS = ["jupyterlab", "notebook"]
 AXE = Path(__file__).parents[2] / "labextension/node_modules/axe-core/axe.min.js"
 
 
 class Lab:
-    def __init__(self, page: Page, server) -> None:
+    def __init__(self, page: Page, server, app: str = "jupyterlab") -> None:
+        self.app = app
         self.page = page
         self.server = server
         self.search = page.locator("#nbextract-search")
@@ -21,13 +25,31 @@ class Lab:
         self.rows = self.search.get_by_role("treeitem")
         self.active_cell = page.locator(".jp-Cell.jp-mod-active:visible")
 
+    @property
+    def is_notebook(self) -> bool:
+        return self.app == "notebook"
+
     def visit(self, route: str | None = None) -> "Lab":
-        """By default in a workspace of its own, so that no test inherits another's layout."""
-        place = route or f"lab/workspaces/{uuid.uuid4().hex}"
-        self.page.goto(f"{self.server.url}{place}?token={self.server.token}")
-        if route is None:  # The launcher takes the focus some time after the page is ready.
+        """By default the file list, or a workspace of its own, so that no test inherits another's layout."""
+        home = "tree" if self.is_notebook else f"lab/workspaces/{uuid.uuid4().hex}"
+        self.page.goto(f"{self.server.url}{route or home}?token={self.server.token}")
+        if route is None and not self.is_notebook:
+            # The launcher takes the focus some time after the page is ready.
             self.page.wait_for_function("document.activeElement.closest('.jp-Launcher')")
         return self.wait_until_ready()
+
+    def reload(self) -> "Lab":
+        self.page.reload()
+        return self.wait_until_ready()
+
+    def follow(self, action: Callable[[], object]) -> "Lab":
+        """Do what opens another document, and return where it shows: a new tab in Jupyter Notebook."""
+        if not self.is_notebook:
+            action()
+            return self
+        with self.page.context.expect_page() as opened:
+            action()
+        return Lab(opened.value, self.server, self.app).wait_until_ready()
 
     def wait_until_ready(self) -> "Lab":
         self.page.wait_for_function("window.jupyterapp?.commands.hasCommand('nbextract:search')")
@@ -45,10 +67,32 @@ class Lab:
         self.page.locator(".lm-CommandPalette-input").fill(label)
         self.page.locator(".lm-CommandPalette-itemLabel").get_by_text(label, exact=True).click()
 
-    def open_notebook(self, path: str) -> None:
-        self.run("docmanager:open", path=path)
+    def open_notebook(self, path: str) -> "Lab":
+        """In this page, which Jupyter Notebook leaves for the notebook's own."""
+        if self.is_notebook:
+            self.visit(f"notebooks/{quote(path)}")
+        else:
+            if self.page.url == "about:blank":
+                self.visit()
+            self.run("docmanager:open", path=path)
+        self.page.wait_for_function("jupyterapp.shell.currentWidget?.context?.isReady")
         self.page.evaluate("jupyterapp.shell.currentWidget.revealed")
         expect(self.active_cell).to_have_count(1)
+        return self
+
+    def open_gallery(self, **args: object) -> "Lab":
+        """In this page, which Jupyter Notebook leaves for the file list."""
+        if self.page.url == "about:blank" or (self.is_notebook and "/tree" not in self.page.url):
+            self.visit()
+        self.run("nbextract:open-gallery", **args)
+        expect(self.gallery).to_be_visible()
+        return self
+
+    def sources(self) -> list[str]:
+        """Of the cells of the notebook in front, saved or not."""
+        return self.page.evaluate(
+            "[...jupyterapp.shell.currentWidget.model.cells].map(cell => cell.sharedModel.source)"
+        )
 
     def find(self, query: str) -> None:
         self.run("nbextract:search")
@@ -70,7 +114,7 @@ class Lab:
               const selection = getSelection();
               if (selection.toString() !== text) return false;
               const range = selection.getRangeAt(0);
-              const block = range.startContainer.parentElement.closest('.cm-line, pre, p');
+              const block = range.startContainer.parentElement.closest('pre, p, h1, h2, li, td, th, div');
               const lead = new Range();
               lead.setStart(block, 0);
               lead.setEnd(range.startContainer, range.startOffset);

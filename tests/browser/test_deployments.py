@@ -21,7 +21,7 @@ def test_every_view_says_when_the_server_extension_is_not_enabled(serve, page):
 
 def test_jupyter_notebook_has_the_gallery_search_and_thumbnail_panel(serve, page):
     with serve(app="notebook", base_url="/user/ada/") as server:
-        tree = Lab(page, server).visit("tree")
+        tree = Lab(page, server, "notebook").visit()
         page.get_by_role("tab", name="Gallery").click()
         assert colour_of(tree.card("models/roc.ipynb").locator("img")) == RED
 
