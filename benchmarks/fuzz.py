@@ -18,12 +18,13 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from jupyter_nbextract import Limits, extract
+from jupyter_nbextract.errors import BadQuery
 from jupyter_nbextract.formats.as_json import encode
+from jupyter_nbextract.search.backends.sqlite_file import open_sqlite
 from jupyter_nbextract.search.engine import Search
-from jupyter_nbextract.search.query import SORTS, BadQuery, Request, parse
+from jupyter_nbextract.search.mounts import MountedIndex
+from jupyter_nbextract.search.query import SORTS, Request, parse
 from jupyter_nbextract.search.records import record, tokens_of
-from jupyter_nbextract.search.shelves import Shelf
-from jupyter_nbextract.search.sqlite import open_sqlite
 from tests.reader import checks, mutations
 
 from .measure import report
@@ -85,7 +86,7 @@ def query_rounds(seeds):
                 limit=rng.choice([1, 50]),
                 offset=rng.choice([0, 0, 3, 100]),
             )
-            search = Search([Shelf(index)], request)
+            search = Search([MountedIndex(index)], request)
             body = (search.figures() if rng.random() < 0.2 else search.notebooks()).body
         except BadQuery as error:
             encode(error.message)

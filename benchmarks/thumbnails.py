@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 from jupyter_nbextract import extract
-from jupyter_nbextract.workspace.scaling import presented
+from jupyter_nbextract.thumbnails.scaling import presented
 
 from .measure import report
 

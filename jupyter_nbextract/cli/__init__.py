@@ -1,1 +1,1 @@
-"""Internal. The `jupyter nbextract` command."""
+"""The `jupyter nbextract` command. Start at `arguments.py`."""

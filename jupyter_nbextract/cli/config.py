@@ -8,8 +8,8 @@ from jupyter_core.paths import jupyter_config_path
 from traitlets import TraitError
 from traitlets.config import Application
 
-from ..workspace.options import Options
-from ..workspace.settings import Settings
+from ..config.options import Options
+from ..config.settings import Settings
 from .terminal import Failure
 
 _FILES = ("jupyter_config", "jupyter_server_config", "jupyter_nbextract_config", "jupyter_lab_config")

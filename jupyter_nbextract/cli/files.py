@@ -6,6 +6,7 @@ from argparse import Namespace
 from collections.abc import Callable, Iterator
 from functools import partial
 
+from ..errors import DamagedInput
 from ..formats.rows import RowLayout
 from ..notebook.limits import MIB, Limits
 from ..notebook.model import Document, Notice
@@ -53,8 +54,7 @@ def export(arguments: Namespace) -> int:
 
 
 def thumbnail(arguments: Namespace) -> int:
-    from ..workspace.refusal import Refusal
-    from ..workspace.scaling import presented
+    from ..thumbnails.scaling import presented
 
     to_stdout = arguments.output in (None, "-")
     if to_stdout and sys.stdout.isatty():
@@ -68,8 +68,8 @@ def thumbnail(arguments: Namespace) -> int:
         return 1
     try:
         data = presented(image.data, arguments.size)[0]
-    except Refusal as refusal:
-        complain(warning_line(document, Notice(refusal.reason, refusal.message, image.cell)))
+    except DamagedInput as error:
+        complain(warning_line(document, Notice(error.reason, error.message, image.cell)))
         return 1
     for line in reports.damage(document):
         complain(line)
@@ -99,15 +99,15 @@ def _targets(paths: list[str]) -> list[Target]:
 
 
 def _notebooks_in(folder: str) -> Iterator[str]:
-    from ..workspace.scan import scan
-    from ..workspace.settings import Settings
+    from ..config.settings import Settings
+    from ..files.scan import scan
 
     listing = scan(Settings(root=os.path.abspath(folder), index_dir=""), [""])
     if "" in listing.skipped:
         raise Failure(f"{folder} cannot be listed: {listing.skipped['']}.")
     for path, why in listing.skipped.items():
         complain(f"{os.path.join(folder, path)}: skipped: {why}")
-    yield from sorted(listing.stamps)
+    yield from sorted(listing.fingerprints)
 
 
 def _is_short_work(targets: list[Target]) -> bool:

@@ -6,12 +6,12 @@ import sys
 from argparse import Namespace
 from dataclasses import replace
 
-from ..search.index import IndexUnavailable
-from ..workspace import indexing
-from ..workspace.indexer import Indexer
-from ..workspace.options import Options
-from ..workspace.settings import Settings
-from ..workspace.storage import Storage
+from ..config.options import Options
+from ..config.settings import Settings
+from ..errors import IndexUnavailable
+from ..files.storage import Storage
+from ..indexing import jobs
+from ..indexing.indexer import Indexer
 from .config import configured
 from .parallel import cores
 from .terminal import Failure, complain, progress, say
@@ -31,22 +31,22 @@ def index(arguments: Namespace) -> int:
     settings = replace(settings, share=arguments.share)
     if arguments.watch:
         asyncio.run(_follow(settings, options))
-    indexer = asyncio.run(refresh(settings, tidy=True))
+    indexer = asyncio.run(refresh(settings, compact=True))
     _report(indexer, indexer.written)
     return int(bool(indexer.rejected))
 
 
-async def refresh(settings: Settings, *, tidy: bool = False) -> Indexer:
+async def refresh(settings: Settings, *, compact: bool = False) -> Indexer:
     """Bring the index up to date, once."""
     indexer = _started(settings, watch=False, scan_interval=None)
     try:
         await _settled(indexer)
         if indexer.problem:
             raise Failure(indexer.problem)
-        if tidy or indexer.written:
-            await indexer.tidy()
+        if compact or indexer.written:
+            await indexer.compact()
         if settings.writes:
-            await asyncio.to_thread(indexing.publish, settings)
+            await asyncio.to_thread(jobs.publish, settings)
     except IndexUnavailable as error:
         raise Failure(str(error)) from error
     finally:
@@ -68,7 +68,7 @@ async def _follow(settings: Settings, options: Options) -> None:
             else:
                 try:
                     if settings.writes and (reported is None or reported[0] != state[0]):
-                        await asyncio.to_thread(indexing.publish, settings)
+                        await asyncio.to_thread(jobs.publish, settings)
                 except IndexUnavailable as error:
                     complain(str(error))
                     await asyncio.sleep(10 * _WATCHING_TICK_SECONDS)
@@ -84,7 +84,9 @@ def _started(settings: Settings, *, watch: bool, scan_interval: float | None) ->
     log.addHandler(_Complaints())
     # A single run says what stopped it once, at its end.
     log.setLevel(logging.ERROR if scan_interval is None else logging.WARNING)
-    indexer = Indexer(settings, Storage(), log, workers=cores(), watch=watch, scan_interval=scan_interval)
+    indexer = Indexer(
+        settings, Storage(settings), log, workers=cores(), watch=watch, scan_interval=scan_interval
+    )
     indexer.start()
     return indexer
 

@@ -5,9 +5,10 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterator
 
+from ..config.settings import parse_deadline
+from ..errors import DeadlineMissed
 from ..notebook.limits import MIB
-from ..workspace.pool import Pool, damage_code
-from ..workspace.settings import parse_deadline
+from ..workers.pool import Pool
 from .reports import Job, Report, Target
 from .terminal import progress
 
@@ -51,10 +52,10 @@ async def _run(pool: Pool, job: Job, targets: list[Target], size: int) -> list[R
         return await pool.run(job.run, targets, deadline=parse_deadline(size))
     except Exception as error:
         # The reader raises no OSError, so this one is from writing the results.
-        if isinstance(error, OSError) and not isinstance(error, TimeoutError):
+        if isinstance(error, OSError):
             raise
         if len(targets) == 1:
-            return [job.give_up(targets[0], damage_code(error))]
+            return [job.give_up(targets[0], "deadline" if isinstance(error, DeadlineMissed) else "crashed")]
         return [report for target in targets for report in await _run(pool, job, [target], size)]
 
 

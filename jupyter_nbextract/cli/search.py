@@ -8,11 +8,11 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from ..search.index import IndexDamaged, IndexUnavailable
+from ..config.settings import Settings
+from ..errors import BadQuery, IndexDamaged, IndexUnavailable
 from ..search.matcher import Matcher
-from ..search.query import BadQuery, Request, parse
-from ..workspace import searching
-from ..workspace.settings import Settings
+from ..search.query import Request, parse
+from ..service import search_jobs
 from .config import configured
 from .index import refresh
 from .terminal import Failure, complain, harmless_json, one_line, say, write
@@ -36,22 +36,22 @@ def search(arguments: Namespace) -> int:
         complain(problem["message"])
     body = found.answer.body
     if arguments.json:
-        write(harmless_json(searching.reply(found, False, []).body) + b"\n")
+        write(harmless_json(search_jobs.reply(found, False, []).body) + b"\n")
     else:
         _print(body, arguments)
     return 0 if body["results"] else 1
 
 
-def _find(settings: Settings, request: Request) -> searching.Found:
+def _find(settings: Settings, request: Request) -> search_jobs.Found:
     if settings.writes:
         # A shared collection has its own writer; here it is only read.
         reader = replace(settings, writes="", collections=(("", settings.writes),))
-        return searching.find(reader, request, False, frozenset(), skip_own=True)
+        return search_jobs.find(reader, request, False, frozenset(), skip_own=True)
     with suppress(IndexDamaged):
         asyncio.run(refresh(settings))
-        return searching.find(settings, request, False, frozenset())
+        return search_jobs.find(settings, request, False, frozenset())
     asyncio.run(refresh(settings))
-    return searching.find(settings, request, False, frozenset())
+    return search_jobs.find(settings, request, False, frozenset())
 
 
 def _print(body: dict[str, Any], arguments: Namespace) -> None:

@@ -1,1 +1,1 @@
-"""Internal. Views of a Document."""
+"""Views of a Document: text, HTML, JSON, metadata and rows. Start at `as_json.py`."""

@@ -1,1 +1,1 @@
-"""Internal. Turns bytes into a Document; knows no server, database or file tree."""
+"""Reads one notebook into a Document, with no server, database or file tree. Start at `model.py`."""

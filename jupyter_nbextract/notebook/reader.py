@@ -8,12 +8,12 @@ from datetime import UTC, datetime
 from typing import BinaryIO
 
 from . import thumbnail as thumbnail_rule
-from .cells import KeepImage
-from .contents import Contents
 from .damage import Damage
 from .limits import MIB, Limits
 from .model import PASSAGE_SEPARATOR, Document, Fallback, Notice, Origin, Thumbnail, passages_of
-from .parsing import read_contents
+from .readers.ipynb.cells import KeepImage
+from .readers.ipynb.contents import Contents
+from .readers.ipynb.parsing import read_contents
 from .text import without_surrogates
 
 Source = str | os.PathLike[str] | bytes | bytearray | memoryview | BinaryIO

@@ -1,1 +1,1 @@
-"""Internal. The query language, the index, ranking and snippets."""
+"""Turns Documents into records, and queries into results. Start at `engine.py`."""

@@ -5,13 +5,13 @@ from typing import Any, NamedTuple
 
 from . import snippets
 from .matcher import Matcher
+from .mounts import Entry, MountedIndex, load, rarities
 from .passages import Passages, StoredText
 from .planner import plan
 from .query import Request
 from .ranking import Hit, Ranker
 from .records import Figure, read_detail, read_json, read_landmarks
 from .selection import Check, Selection
-from .shelves import Entry, Shelf, load, rarities
 
 # This many of the best candidates are ordered by their text. It never depends on the page
 # asked for, so paging neither skips nor repeats.
@@ -28,7 +28,7 @@ class Answer(NamedTuple):
 
 class Search:
     def __init__(
-        self, shelves: Sequence[Shelf], request: Request, refused: frozenset[str] = frozenset()
+        self, shelves: Sequence[MountedIndex], request: Request, refused: frozenset[str] = frozenset()
     ) -> None:
         self._shelves, self._request, self._refused = shelves, request, refused
         self._matcher = Matcher(request.query)

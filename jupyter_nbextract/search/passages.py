@@ -14,8 +14,8 @@ from typing import Self
 
 import lz4.block
 
+from ..errors import IndexDamaged
 from ..notebook.model import PASSAGE_SEPARATOR, Kind, Passage
-from .index import IndexDamaged
 from .query import KINDS
 
 _SEPARATOR = PASSAGE_SEPARATOR.encode()

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from .query import BadQuery
+from ..errors import BadQuery
 
 _NOT_WORD = r"[^\pL\pN_]"
 _ELEMENT = re.compile(
@@ -34,7 +34,7 @@ def compiled(pattern: str, *, case: bool, word: bool) -> Any:
         cause = error.args[0].decode(errors="replace") if isinstance(error.args[0], bytes) else error
         unsupported = re.search(r"\(\?<?[=!]|\\[1-9]", pattern)
         hint = " Look-around and back-references are not supported." if unsupported else ""
-        raise BadQuery("bad-regex", f"The regular expression is not valid: {cause}.{hint}") from None
+        raise BadQuery(f"The regular expression is not valid: {cause}.{hint}", "bad-regex") from None
 
 
 def required_text(pattern: str) -> list[list[str]]:

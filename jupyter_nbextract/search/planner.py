@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from . import tokens, weights
+from .backends.base import EVERY, Clause, Plan, Without, all_of, any_of
 from .grams import GRAM
-from .index import EVERY, Clause, Plan, Without, all_of, any_of
 from .pattern import required_text
 from .query import Filter, Query, Request
 from .serials import serials

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, get_args
 
+from ..errors import BadQuery
 from ..notebook.model import Kind
 from ..notebook.text import without_surrogates
 
@@ -26,12 +27,6 @@ _PART = re.compile(
     )""",
     re.VERBOSE,
 )
-
-
-class BadQuery(Exception):
-    def __init__(self, reason: str, message: str) -> None:
-        super().__init__(reason, message)
-        self.reason, self.message = reason, message
 
 
 class Filter(NamedTuple):
@@ -69,7 +64,7 @@ class Request:
 
 def parse(text: str, *, case: bool = False, word: bool = False, regex: bool = False) -> Query:
     if len(text) > MAX_QUERY_CHARACTERS:
-        raise BadQuery("query-too-long", f"A query may have {MAX_QUERY_CHARACTERS:,} characters. Shorten it.")
+        raise BadQuery(f"A query may have {MAX_QUERY_CHARACTERS:,} characters. Shorten it.", "query-too-long")
     text = without_surrogates(text).replace("\r\n", "\n")
     if regex and text:
         return Query(terms=(text,), case=case, word=word, regex=True)

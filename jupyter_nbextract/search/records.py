@@ -5,12 +5,13 @@ from typing import Any, NamedTuple
 
 import orjson
 
+from ..errors import IndexDamaged
 from ..formats.as_json import encode, summary
 from ..formats.fields import iso_date
 from ..notebook import markdown
 from ..notebook.model import Cell, Document, cells_of, passages_of
+from .backends.base import Part, Record
 from .imports import imported
-from .index import IndexDamaged, Part, Record
 from .passages import StoredText
 from .tokens import facet_token, tokens
 
@@ -36,7 +37,7 @@ class Detail(NamedTuple):
     facets: list[str]
 
 
-def record(path: str, stamp: str, document: Document) -> Record:
+def record(path: str, fingerprint: str, document: Document) -> Record:
     cells = cells_of(document)
     passages = passages_of(cells)
     headings = "\n".join(heading.text for heading in document.outline)
@@ -51,7 +52,7 @@ def record(path: str, stamp: str, document: Document) -> Record:
     facets = sorted({facet_token(key, value) for key, value in _facets(document) if value})
     return Record(
         path=path,
-        stamp=stamp,
+        fingerprint=fingerprint,
         modified=int(document.origin.modified.timestamp() * 1000) if document.origin.modified else 0,
         failed=document.status == "failed",
         images=len(document.images),

@@ -6,9 +6,9 @@ from dataclasses import replace
 from itertools import islice
 
 from ..notebook.limits import MIB
-from .index import EVERY, Plan, Tally, Without, all_of
+from .backends.base import EVERY, Plan, Tally, Without, all_of
 from .matcher import Matcher
-from .shelves import Entry, Shelf, merged
+from .mounts import Entry, MountedIndex, merged
 
 # How much is read beyond the page just to make `total` exact. A small workspace has time to spare.
 COUNTING_BYTES, COUNTING_NOTEBOOKS = MIB, 32
@@ -22,7 +22,7 @@ Check = Callable[[list[Entry]], dict[Entry, int]]
 class Selection:
     def __init__(
         self,
-        shelves: Sequence[Shelf],
+        shelves: Sequence[MountedIndex],
         plan: Plan,
         matcher: Matcher,
         check: Check,
@@ -38,8 +38,8 @@ class Selection:
         self._shelves, self._plan, self._matcher, self._check = shelves, plan, matcher, check
         self._refused, self._figures = refused, figures
         self._stream = merged(shelves, plan)
-        self._settled: Counter[Shelf] = Counter()
-        self._doubted: Counter[Shelf] = Counter()
+        self._settled: Counter[MountedIndex] = Counter()
+        self._doubted: Counter[MountedIndex] = Counter()
         self._seen: set[str] = set()
         self._passed = 0
 

@@ -18,8 +18,8 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from itertools import chain, filterfalse, islice
 
+from .backends.base import EVERY
 from .grams import all_grams, trigrams
-from .index import EVERY
 from .passages import Passages
 from .serials import beginnings, serials
 from .weights import strength

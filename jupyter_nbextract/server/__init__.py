@@ -1,1 +1,1 @@
-"""Internal. The Jupyter Server extension and its handlers."""
+"""The Jupyter Server extension: handlers that call the service. Start at `routes.py`."""

@@ -10,11 +10,9 @@ from jupyter_server.base.handlers import APIHandler
 from tornado import web
 from tornado.iostream import StreamClosedError
 
+from .. import errors
 from ..notebook.limits import MIB
-from ..search.query import BadQuery
-from ..workspace.pool import Busy, WorkerDied
-from ..workspace.refusal import Refusal
-from ..workspace.workspace import Workspace
+from ..service.service import Service
 from .contents import ManagedStorage
 
 T = TypeVar("T")
@@ -25,36 +23,41 @@ _SANDBOX = "sandbox; default-src 'none'; img-src data:; font-src data:; style-sr
 _BOOLEANS = {"true": True, "1": True, "false": False, "0": False}
 
 
-def as_refusal(error: BaseException | None) -> Refusal | None:
-    match error:
-        case Refusal():
-            return error
-        case BadQuery():
-            return Refusal(400, error.reason, error.message)
-        case Busy():
-            return Refusal(429, "busy", "The server has too much work waiting. Try again in a moment.")
-        case TimeoutError():
-            return Refusal(504, "deadline", "The work missed its deadline and was stopped.")
-        case WorkerDied():
-            return Refusal(422, "crashed", "The worker crashed or ran out of memory on this request.")
-    return None
+_STATUSES: dict[type[errors.Error], int] = {
+    errors.BadArgument: 400,
+    errors.Forbidden: 403,
+    errors.NotFound: 404,
+    errors.NotAcceptable: 406,
+    errors.TooLarge: 413,
+    errors.UnsupportedFormat: 415,
+    errors.DamagedInput: 422,
+    errors.WorkerDied: 422,
+    errors.Busy: 429,
+    errors.IndexUnavailable: 503,
+    errors.DeadlineMissed: 504,
+    errors.NoSpace: 507,
+}
 
 
-def bad_argument(name: str, expected: str) -> Refusal:
-    return Refusal(400, "bad-argument", f"`{name}` must be {expected}.")
+def http_status(error: errors.Error) -> int:
+    return next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 500)
+
+
+def bad_argument(name: str, expected: str) -> errors.BadArgument:
+    return errors.BadArgument(f"`{name}` must be {expected}.")
 
 
 class Handler(APIHandler):
     auth_resource = "contents"
 
-    def initialize(self, workspace: Workspace, storage: ManagedStorage) -> None:
-        self.workspace, self.storage = workspace, storage
+    def initialize(self, service: Service, storage: ManagedStorage) -> None:
+        self.service, self.storage = service, storage
         self._work: asyncio.Future[Any] | None = None
 
     async def prepare(self) -> None:  # type: ignore[override]
         await super().prepare()
         # Not every host of an extension calls its start hook.
-        self.workspace.indexer.start()
+        self.service.indexer.start()
 
     @property
     def content_security_policy(self) -> str:
@@ -121,22 +124,23 @@ class Handler(APIHandler):
         """Tornado would hash every body on the event loop."""
 
     def log_exception(self, typ: Any, value: BaseException | None, tb: Any) -> None:
-        if as_refusal(value) is None:
+        if not isinstance(value, errors.Error):
             super().log_exception(typ, value, tb)
 
     def write_error(self, status_code: int, **kwargs: Any) -> None:
         error = kwargs.get("exc_info", (None, None))[1]
-        if (refusal := as_refusal(error)) is None:
+        if isinstance(error, errors.Error):
+            status_code = http_status(error)
+        else:
             phrase = HTTPStatus(status_code).phrase
             message = error.log_message if isinstance(error, web.HTTPError) else None
-            refusal = Refusal(status_code, phrase.lower().replace(" ", "-"), message or phrase)
-        body = self.describe(refusal)
-        self.finish(body)
+            error = errors.Error(message or phrase, phrase.lower().replace(" ", "-"))
+        self.finish(self.describe(status_code, error))
 
-    def describe(self, refusal: Refusal) -> bytes:
+    def describe(self, status: int, error: errors.Error) -> bytes:
         """Set an error's status and headers, and give its body."""
-        self.set_status(refusal.status)
+        self.set_status(status)
         self.set_header("Content-Type", JSON)
-        if refusal.status == HTTPStatus.TOO_MANY_REQUESTS:
+        if status == HTTPStatus.TOO_MANY_REQUESTS:
             self.set_header("Retry-After", "1")
-        return json.dumps({"message": refusal.message, "reason": refusal.reason}).encode()
+        return json.dumps({"message": error.message, "reason": error.reason}).encode()

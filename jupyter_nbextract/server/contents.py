@@ -16,12 +16,13 @@ from jupyter_server.services.contents.filemanager import FileContentsManager
 from jupyter_server.services.contents.manager import ContentsManager
 from tornado.web import HTTPError
 
-from ..workspace.options import Options
-from ..workspace.reading import Item
-from ..workspace.refusal import not_found
-from ..workspace.scan import Listing, modified_in, size_in, stamp_of
-from ..workspace.settings import SUFFIX, Settings
-from ..workspace.storage import Storage
+from ..config.options import Options
+from ..config.settings import SUFFIX, Settings
+from ..errors import NotFound
+from ..files.fingerprint import fingerprint_of, modified_in, size_in
+from ..files.reading import NotebookFile
+from ..files.scan import Listing
+from ..files.storage import Storage
 
 # A subclass that overrides one of the first keeps its bytes elsewhere, or in another form.
 _STORING = ("_get_os_path", "open", "_read_file", "_file_model")
@@ -53,6 +54,10 @@ def storage_for(manager: ContentsManager, root: str, options: Options) -> "Manag
     return (DiskStorage if on_disk else VirtualStorage)(manager, settings)
 
 
+def no_file(path: str) -> NotFound:
+    return NotFound(f"There is no file at {path!r}.")
+
+
 def _overrides(manager: ContentsManager, names: tuple[str, ...]) -> bool:
     modules = (getattr(getattr(manager, name), "__module__", None) or "" for name in names)
     return not all(module.startswith("jupyter_server.") for module in modules)
@@ -60,7 +65,7 @@ def _overrides(manager: ContentsManager, names: tuple[str, ...]) -> bool:
 
 class ManagedStorage(Storage):
     def __init__(self, manager: ContentsManager, settings: Settings) -> None:
-        self.settings = settings
+        super().__init__(settings)
         # Its methods are untyped, and may be synchronous or not.
         self._manager: Any = manager
 
@@ -68,16 +73,16 @@ class ManagedStorage(Storage):
     def has_own_rules(self) -> bool:
         return bool(self.settings.manager)
 
-    async def stamp(self, path: str) -> str:
-        """The file's current stamp. It raises `not_found` for whatever the contents API would refuse."""
+    async def fingerprint(self, path: str) -> str:
+        """The file's current fingerprint. It raises NotFound for whatever the contents API would refuse."""
         if ".." in path.replace("\\", "/").split("/") or "\0" in path or not await self.shows(path):
-            raise not_found(path)
+            raise no_file(path)
         try:
-            return await self._stamp(path)
+            return await self._fingerprint(path)
         except _REFUSALS:
-            raise not_found(path) from None
+            raise no_file(path) from None
 
-    async def _stamp(self, path: str) -> str:
+    async def _fingerprint(self, path: str) -> str:
         raise NotImplementedError
 
     async def shows(self, path: str, *, thorough: bool = True) -> bool:
@@ -106,11 +111,11 @@ class ManagedStorage(Storage):
 class DiskStorage(ManagedStorage):
     """Workers read the files themselves, so no notebook passes through the server."""
 
-    async def _stamp(self, path: str) -> str:
+    async def _fingerprint(self, path: str) -> str:
         status = await asyncio.to_thread(os.stat, self._manager._get_os_path(path))
         if not stat.S_ISREG(status.st_mode):
-            raise not_found(path)
-        return stamp_of(status)
+            raise no_file(path)
+        return fingerprint_of(status)
 
     async def listed(self, paths: list[str]) -> set[str]:
         if not self.has_own_rules:
@@ -134,8 +139,8 @@ class DiskStorage(ManagedStorage):
 class VirtualStorage(ManagedStorage):
     """For a manager with no disk that we could read: everything is asked of it."""
 
-    async def _stamp(self, path: str) -> str:
-        return _stamp_of(await self._model(path))
+    async def _fingerprint(self, path: str) -> str:
+        return _fingerprint_of(await self._model(path))
 
     async def listing(self, scopes: list[str]) -> Listing:
         listing = Listing()
@@ -165,12 +170,12 @@ class VirtualStorage(ManagedStorage):
                 if is_folder:
                     pending.append((path, {path} if whole else wanted))
                 elif whole:
-                    listing.stamps[path] = _stamp_of(entry)
+                    listing.fingerprints[path] = _fingerprint_of(entry)
         return listing
 
-    async def fetch(self, path: str, stamp: str) -> Item:
-        item = Item(path, stamp, modified_in(stamp))
-        if size_in(stamp) > self.settings.limits.max_document_bytes:
+    async def fetch(self, path: str, fingerprint: str) -> NotebookFile:
+        item = NotebookFile(path, fingerprint, modified_in(fingerprint))
+        if size_in(fingerprint) > self.settings.limits.max_document_bytes:
             return item._replace(damage=("too-large", ""))
         try:
             # As a notebook, it would be parsed on the event loop.
@@ -179,12 +184,12 @@ class VirtualStorage(ManagedStorage):
             cause = (
                 getattr(error, "log_message", None) or f"the contents manager raised {type(error).__name__}"
             )
-            # The fault may pass. With a stamp that the file does not have, the next scan tries again.
-            return item._replace(stamp=f"{stamp}:unread", damage=("unreadable", cause))
+            # The fault may pass. With a fingerprint that the file does not have, the next scan tries again.
+            return item._replace(fingerprint=f"{fingerprint}:unread", damage=("unreadable", cause))
         return item._replace(content=await asyncio.to_thread(_as_base64, model))
 
 
-def _stamp_of(model: dict[str, Any]) -> str:
+def _fingerprint_of(model: dict[str, Any]) -> str:
     modified = model.get("last_modified") or datetime.fromtimestamp(0, UTC)
     if isinstance(modified, str):
         modified = datetime.fromisoformat(modified)

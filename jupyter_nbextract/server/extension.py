@@ -4,9 +4,9 @@ from typing import Any
 
 from jupyter_server.extension.application import ExtensionApp
 
-from ..workspace.options import Options
-from ..workspace.settings import contents_path
-from ..workspace.workspace import Workspace
+from ..config.options import Options
+from ..config.settings import contents_path
+from ..service.service import Service
 from .contents import storage_for
 from .routes import ROUTES
 
@@ -14,15 +14,15 @@ from .routes import ROUTES
 class NbExtract(ExtensionApp, Options):
     name = "nbextract"
     description = "Search, thumbnails and text extraction for notebooks."
-    workspace: Workspace | None = None
+    service: Service | None = None
 
     def initialize_handlers(self) -> None:
         assert self.serverapp and self.serverapp.event_logger
         manager = self.serverapp.contents_manager
         storage = storage_for(manager, self.serverapp.root_dir, self)
-        self.workspace = Workspace(storage.settings, storage, self, self.log)
+        self.service = Service(storage, self, self.log)
         self.handlers += [
-            (f"/nbextract/{pattern}", handler, {"workspace": self.workspace, "storage": storage})
+            (f"/nbextract/{pattern}", handler, {"service": self.service, "storage": storage})
             for pattern, handler in ROUTES
         ]
         self.serverapp.event_logger.add_listener(
@@ -31,14 +31,14 @@ class NbExtract(ExtensionApp, Options):
 
     async def _on_contents_event(self, logger: Any, schema_id: str, data: dict[str, Any]) -> None:
         # Reading emits an event too, and indexing reads.
-        if self.workspace and data["action"] != "get":
+        if self.service and data["action"] != "get":
             paths = (data[key] for key in ("path", "source_path") if data.get(key))
-            self.workspace.indexer.look(map(contents_path, paths))
+            self.service.indexer.request_scan(map(contents_path, paths))
 
     async def _start_jupyter_server_extension(self, serverapp: Any) -> None:
-        if self.workspace:
-            self.workspace.indexer.start()
+        if self.service:
+            self.service.indexer.start()
 
     async def stop_extension(self) -> None:
-        if self.workspace:
-            await self.workspace.stop()
+        if self.service:
+            await self.service.stop()

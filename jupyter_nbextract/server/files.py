@@ -3,21 +3,21 @@
 from jupyter_server.auth.decorator import authorized
 from tornado import web
 
+from ..config.settings import contents_path
 from ..formats.content import FORMATS
-from ..workspace.refusal import not_found
-from ..workspace.scaling import MAX_SIZE
-from ..workspace.settings import contents_path
+from ..thumbnails.scaling import MAX_SIZE
 from .access import Access
 from .base import Handler, bad_argument
+from .contents import no_file
 
 
 class FileHandler(Handler):
     async def find(self, path: str) -> tuple[str, str]:
-        """The contents path and the stamp of a file that this user may read."""
+        """The contents path and the fingerprint of a file that this user may read."""
         path = contents_path(path)
         if not await Access(self, self.storage).authorizes(path):
-            raise not_found(path)
-        return path, await self.storage.stamp(path)
+            raise no_file(path)
+        return path, await self.storage.fingerprint(path)
 
 
 class DocumentHandler(FileHandler):
@@ -25,8 +25,8 @@ class DocumentHandler(FileHandler):
     @authorized
     async def get(self, path: str) -> None:
         format = self.choice("format", FORMATS) or "text"
-        path, stamp = await self.find(path)
-        await self.send(await self.for_caller(self.workspace.document(path, stamp, format)))
+        path, fingerprint = await self.find(path)
+        await self.send(await self.for_caller(self.service.documents.as_json(path, fingerprint, format)))
 
 
 class ThumbnailHandler(FileHandler):
@@ -37,15 +37,15 @@ class ThumbnailHandler(FileHandler):
     @authorized
     async def get(self, path: str) -> None:
         size, wanted = self.number("size", 1, MAX_SIZE), self.place()
-        path, stamp = await self.find(path)
-        gallery = self.workspace.gallery
-        place, sha256 = await self.for_caller(gallery.locate(path, stamp, wanted))
+        path, fingerprint = await self.find(path)
+        images = self.service.images
+        place, sha256 = await self.for_caller(images.locate(path, fingerprint, wanted))
         self._tag(sha256, size)
         if self.check_etag_header():
             self.set_status(304)
             self.finish()
             return
-        picture = await self.for_caller(gallery.picture(path, stamp, place, sha256, size))
+        picture = await self.for_caller(images.picture(path, fingerprint, place, sha256, size))
         self._tag(picture.sha256, size)
         await self.send(picture.data, picture.media_type)
 

@@ -3,8 +3,8 @@
 from .base import Handler
 from .files import DocumentHandler, ImageHandler, ThumbnailHandler
 from .search import FiguresHandler, ReindexHandler, SearchHandler, StatusHandler
-from .tika import AboutHandler, FormHandler, GreetingHandler, PutHandler, UnknownHandler
-from .upload import ParseHandler
+from .tika.handlers import AboutHandler, FormHandler, GreetingHandler, PutHandler, UnknownHandler
+from .uploads.handlers import ParseHandler
 
 _KIND = "(?P<kind>text|txt|html|xml|ignore)"
 # A client whose base URL ends in a slash may double it.

@@ -1,11 +1,13 @@
 """The routes over the index: search, figures, status and reindex."""
 
+from dataclasses import replace
+
 from jupyter_server.auth.decorator import authorized
 from tornado import web
 
+from ..config.settings import contents_path
 from ..formats.as_json import encode
 from ..search.query import DEFAULT_LIMIT, MAX_LIMIT, SORTS, Request, parse
-from ..workspace.settings import contents_path
 from .access import Access
 from .base import Handler
 
@@ -28,8 +30,10 @@ class SearchHandler(Handler):
             offset=self.number("offset") or 0,
         )
         access = Access(self, self.storage)
-        vet = access.refused if access.is_needed else None
-        await self.send(await self.for_caller(self.workspace.search(request, figures=self.figures, vet=vet)))
+        check = access.refused if access.is_needed else None
+        await self.send(
+            await self.for_caller(self.service.searches.search(request, figures=self.figures, check=check))
+        )
 
 
 class FiguresHandler(SearchHandler):
@@ -43,16 +47,16 @@ class StatusHandler(Handler):
     @web.authenticated
     @authorized
     async def get(self) -> None:
-        status = self.workspace.status()
+        status = self.service.status()
         access = Access(self, self.storage)
-        status["skipped"] = [entry for entry in status["skipped"] if await access.reveals(entry["path"])]
-        await self.send(encode(status))
+        skipped = [entry for entry in status.skipped if await access.reveals(entry.path)]
+        await self.send(encode(replace(status, skipped=skipped)))
 
 
 class ReindexHandler(Handler):
     @web.authenticated
     @authorized
     async def post(self) -> None:
-        self.workspace.indexer.look()
+        self.service.indexer.request_scan()
         self.set_status(202)
         await self.send(encode({"state": "indexing"}))

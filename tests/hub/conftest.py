@@ -12,10 +12,9 @@ from support.live import LiveServer, isolated_environment
 from support.notebooks import code, notebook, write
 from support.opensearch import Proxy, ask
 
-from jupyter_nbextract.search.index import Cluster
-from jupyter_nbextract.workspace import indexing
-from jupyter_nbextract.workspace.options import Options
-from jupyter_nbextract.workspace.settings import Settings
+from jupyter_nbextract.config.options import Options
+from jupyter_nbextract.config.settings import Cluster, Settings
+from jupyter_nbextract.indexing import jobs
 
 
 @pytest.fixture(scope="session")
@@ -61,7 +60,7 @@ class Hub:
         self.save(dict(sources))
         writer = self.writer(**changes)
         writer.refresh()
-        indexing.publish(writer.settings)
+        jobs.publish(writer.settings)
 
     def reader(self, url=None, collections=None, **options):
         options = Options(

@@ -5,7 +5,7 @@ import pytest
 from support.live import eventually
 from support.opensearch import Proxy, self_signed
 
-from jupyter_nbextract.workspace import searching
+from jupyter_nbextract.service import search_jobs
 
 USER, PASSWORD = "reader", "s3cret/pä:ss@密"
 
@@ -68,7 +68,7 @@ def test_a_malformed_url_is_refused_without_being_quoted(hub, url):
 def test_an_unknown_certificate_is_sent_nothing(hub, guarded):
     hub.publish({"shared/a.ipynb": "needle"})
     reader = hub.reader(guarded.url, opensearch_username=USER, opensearch_password=PASSWORD)
-    assert "TLS" in searching.probe(reader.settings)[1][0]["message"]
+    assert "TLS" in search_jobs.probe(reader.settings)[1][0]["message"]
     assert guarded.calls == []
 
 

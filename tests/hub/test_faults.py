@@ -5,10 +5,10 @@ from support.live import eventually
 from support.notebooks import code, notebook, write
 from support.opensearch import Proxy
 
-from jupyter_nbextract.search.index import IndexUnavailable
-from jupyter_nbextract.search.opensearch import connection
-from jupyter_nbextract.search.opensearch import index as back_end
-from jupyter_nbextract.workspace import searching
+from jupyter_nbextract.errors import IndexUnavailable
+from jupyter_nbextract.search.backends.opensearch import connection
+from jupyter_nbextract.search.backends.opensearch import index as back_end
+from jupyter_nbextract.service import search_jobs
 
 THREE = {f"shared/{name}.ipynb": "needle" for name in "abc"}
 ALL = ["a.ipynb", "b.ipynb", "c.ipynb"]
@@ -103,7 +103,7 @@ def test_a_silent_cluster_is_not_asked_again_by_every_search(hub, proxy, monkeyp
     monkeypatch.setattr(back_end, "READER_SECONDS", 600)
     for _ in range(5):
         assert reader.paths("needle") == ["mine.ipynb"]
-    assert "does not answer in time" in searching.probe(reader.settings)[1][0]["message"]
+    assert "does not answer in time" in search_jobs.probe(reader.settings)[1][0]["message"]
     eventually(lambda: len(proxy.calls) == 2)
 
 
@@ -127,7 +127,7 @@ def test_a_missing_collection_is_named_and_not_created(hub):
     reader = hub.reader(collections={"shared": hub.name, "other": f"{hub.name}-other"})
     for _ in range(2):
         assert reader.paths("needle") == ["shared/a.ipynb"]
-        [problem] = searching.probe(reader.settings)[1]
+        [problem] = search_jobs.probe(reader.settings)[1]
         assert "in other are missing" in problem["message"] and "no such collection" in problem["message"]
 
 

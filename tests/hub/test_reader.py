@@ -6,11 +6,11 @@ from support.live import LiveServer, eventually
 from support.notebooks import code, display, markdown, notebook, png, write
 from support.opensearch import ask
 
+from jupyter_nbextract.config.settings import Settings
+from jupyter_nbextract.indexing.indexes import collection
 from jupyter_nbextract.notebook.reader import extract
 from jupyter_nbextract.search.query import MAX_QUERY_CHARACTERS
 from jupyter_nbextract.search.records import record
-from jupyter_nbextract.workspace.indexes import collection
-from jupyter_nbextract.workspace.settings import Settings
 
 # Root may read anything, unless it gives that up.
 _OVERRIDES = "-dac_override,-dac_read_search"

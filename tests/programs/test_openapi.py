@@ -14,7 +14,7 @@ from support.notebooks import write
 
 from jupyter_nbextract import __version__
 from jupyter_nbextract.server.routes import ROUTES
-from jupyter_nbextract.server.tika import UnknownHandler
+from jupyter_nbextract.server.tika.handlers import UnknownHandler
 
 SPEC = yaml.safe_load((Path(__file__).parents[2] / "docs/openapi.yaml").read_text())
 JSON = "application/json"

@@ -8,9 +8,9 @@ from xml.etree import ElementTree
 from jupyter_nbextract import as_dict, extract
 from jupyter_nbextract.formats.as_json import encode
 from jupyter_nbextract.formats.content import FORMATS
-from jupyter_nbextract.notebook import events, parsing
 from jupyter_nbextract.notebook.damage import DAMAGE_CODES
 from jupyter_nbextract.notebook.model import cells_of, passages_of
+from jupyter_nbextract.notebook.readers.ipynb import events, parsing
 
 XHTML = "{http://www.w3.org/1999/xhtml}"
 
@@ -28,7 +28,7 @@ def by_json(data, **options):
 
 
 def _refuse(*_):
-    raise events.Refused
+    raise events.JsonNotStreamable
 
 
 def view(document):

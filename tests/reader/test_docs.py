@@ -8,12 +8,13 @@ from pathlib import Path
 import pytest
 
 import jupyter_nbextract
+from jupyter_nbextract.config.options import Options
+from jupyter_nbextract.config.settings import parse_deadline
 from jupyter_nbextract.notebook import limits
 from jupyter_nbextract.notebook.damage import DAMAGE_CODES
 from jupyter_nbextract.search import query
-from jupyter_nbextract.workspace import pool, scaling
-from jupyter_nbextract.workspace.options import Options
-from jupyter_nbextract.workspace.settings import parse_deadline
+from jupyter_nbextract.thumbnails import scaling
+from jupyter_nbextract.workers import pool
 
 ROOT = Path(__file__).parents[2]
 LIMITS, _, WARNINGS = (ROOT / "docs/limits.md").read_text("utf-8").partition("\n## Warnings\n")

@@ -7,8 +7,7 @@ from dataclasses import replace
 import pytest
 from support.library import Library
 
-from jupyter_nbextract.search.index import Cluster
-from jupyter_nbextract.workspace.settings import Settings
+from jupyter_nbextract.config.settings import Cluster, Settings
 
 
 @pytest.fixture(scope="module", params=["sqlite", "opensearch"])

@@ -8,12 +8,12 @@ from support.library import Library
 from support.notebooks import code, display, dumps, markdown, notebook, png
 
 from jupyter_nbextract import extract
-from jupyter_nbextract.search.index import FORMAT_VERSION, Plan
+from jupyter_nbextract.config.settings import Settings
+from jupyter_nbextract.indexing import jobs
+from jupyter_nbextract.indexing.indexes import index_file, own_index
+from jupyter_nbextract.search.backends.base import FORMAT_VERSION, Plan
 from jupyter_nbextract.search.planner import may_hold
 from jupyter_nbextract.search.records import record, tokens_of
-from jupyter_nbextract.workspace import indexing
-from jupyter_nbextract.workspace.indexes import index_file, own_index
-from jupyter_nbextract.workspace.settings import Settings
 
 SAMPLE = notebook(
     markdown("# Tide gauge 数据集\nStraße"),
@@ -42,7 +42,7 @@ def test_a_moved_folder_is_not_read_again(library):
 def test_tidying_leaves_nothing_of_a_deleted_notebook(library):
     (library.root / "a/x.ipynb").unlink()
     library.refresh()
-    while indexing.tidy(library.settings):
+    while jobs.compact(library.settings):
         pass
     with closing(sqlite3.connect(index_file(library.settings))) as database:
         database.execute("CREATE VIRTUAL TABLE temp.vocabulary USING fts5vocab(main, tokens, row)")
@@ -61,4 +61,4 @@ def test_numbered_names_and_punctuation_narrow_the_search(library, term):
 def test_other_tokens_need_another_format_version():
     """Stored tokens are deleted by making them again, and searched by today's rules."""
     tokens = sorted(set(tokens_of(record("x.ipynb", "0:0:0", extract(dumps(SAMPLE))).parts).split()))
-    assert (FORMAT_VERSION, hashlib.sha256(" ".join(tokens).encode()).hexdigest()[:12]) == (2, "77f18e04eefc")
+    assert (FORMAT_VERSION, hashlib.sha256(" ".join(tokens).encode()).hexdigest()[:12]) == (3, "77f18e04eefc")

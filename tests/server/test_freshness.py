@@ -12,8 +12,8 @@ import pytest
 from support.live import LiveServer, eventually
 from support.notebooks import code, notebook, write
 
-from jupyter_nbextract.workspace.disks import is_on_network
-from jupyter_nbextract.workspace.settings import Rules
+from jupyter_nbextract.config.settings import Rules
+from jupyter_nbextract.files.disks import is_on_network
 
 
 @pytest.fixture

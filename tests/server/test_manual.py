@@ -1,7 +1,7 @@
 import re
 from pathlib import Path
 
-from jupyter_nbextract.workspace.options import Options
+from jupyter_nbextract.config.options import Options
 
 ROOT = Path(__file__).parents[2]
 

@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
+from jupyter_nbextract.files.reading import NotebookFile
+from jupyter_nbextract.indexing import jobs
 from jupyter_nbextract.search.query import Request, parse
-from jupyter_nbextract.workspace import indexing, searching
-from jupyter_nbextract.workspace.reading import Item
+from jupyter_nbextract.service import search_jobs
 
 from .notebooks import write
 
@@ -21,14 +22,14 @@ class Library:
 
     def refresh(self):
         """Gives the paths that had to be read."""
-        items = [Item(*entry) for entry in indexing.compare(self.settings, [""], None).stale.items()]
+        items = [NotebookFile(*entry) for entry in jobs.compare(self.settings, [""], None).stale.items()]
         for start in range(0, len(items), 200):
-            indexing.write(self.settings, items[start : start + 200])
+            jobs.write(self.settings, items[start : start + 200])
         return [item.path for item in items]
 
     def search(self, q="", *, case=False, word=False, regex=False, figures=False, **options):
         request = Request(query=parse(q, case=case, word=word, regex=regex), **options)
-        return searching.find(self.settings, request, figures, frozenset()).answer.body
+        return search_jobs.find(self.settings, request, figures, frozenset()).answer.body
 
     def paths(self, q="", **options):
         return [result["path"] for result in self.search(q, **options)["results"]]

@@ -111,7 +111,7 @@ class LiveServer:
         found = []
         for child in psutil.Process(self.process.pid).children():
             try:
-                if "jupyter_nbextract.workspace.worker" in child.cmdline():
+                if "jupyter_nbextract.workers.worker" in child.cmdline():
                     found.append(child)
             except psutil.NoSuchProcess:
                 continue

@@ -1,0 +1,96 @@
+"""Every expected failure, named for its cause. They cross from a worker to the server intact."""
+
+
+class Error(Exception):
+    """`reason` is for programs. `message` is for people, and never holds credentials."""
+
+    reason = "error"
+    message = ""
+
+    def __init__(self, message: str = "", reason: str = "") -> None:
+        super().__init__(message, reason)
+        self.message, self.reason = message or self.message, reason or self.reason
+
+    def __str__(self) -> str:
+        return self.message
+
+
+class BadArgument(Error):
+    reason = "bad-argument"
+
+
+class BadQuery(BadArgument):
+    pass
+
+
+class Forbidden(Error):
+    reason = "forbidden"
+
+
+class NotFound(Error):
+    reason = "not-found"
+
+
+class NotAcceptable(Error):
+    reason = "not-acceptable"
+
+
+class TooLarge(Error):
+    reason = "too-large"
+
+
+class UnsupportedFormat(Error):
+    pass
+
+
+class DamagedInput(Error):
+    pass
+
+
+class JsonNotStreamable(Error):
+    """ijson will not go on. The file may be damaged, or be JSON as only Python writes it."""
+
+
+class NoSpace(Error):
+    reason = "no-space"
+
+
+class Busy(Error):
+    reason = "busy"
+    message = "The server has too much work waiting. Try again in a moment."
+
+
+class DeadlineMissed(Error):
+    reason = "deadline"
+    message = "The work missed its deadline and was stopped."
+
+
+class WorkerDied(Error):
+    reason = "crashed"
+    message = "The worker crashed or ran out of memory on this request."
+
+
+class IndexUnavailable(Error):
+    reason = "index-unavailable"
+
+
+class IndexDamaged(IndexUnavailable):
+    """What is stored makes no sense. The index is a cache, so the cure is to build it again."""
+
+
+class CollectionUnavailable(IndexUnavailable):
+    def __init__(self, name: str, message: str) -> None:
+        super().__init__(message)
+        self.name, self.args = name, (name, message)
+
+
+class ClusterUnreachable(CollectionUnavailable):
+    """The fault is the whole cluster's, so there is no use in trying another collection."""
+
+
+class RecordsRejected(Error):
+    """The index will never take these records, by path with the reason. It has taken the rest."""
+
+    def __init__(self, reasons: dict[str, str]) -> None:
+        super().__init__()
+        self.reasons, self.args = reasons, (reasons,)

@@ -1,0 +1,77 @@
+"""Reads one notebook of the workspace. This runs in a worker."""
+
+import binascii
+import os
+import time
+from dataclasses import replace
+from datetime import datetime
+from typing import NamedTuple
+
+from ..config.settings import Settings
+from ..notebook.damage import Damage
+from ..notebook.model import Document, Origin
+from ..notebook.reader import failure, read
+from ..notebook.readers.ipynb.cells import KeepImage
+from .fingerprint import current_fingerprint, size_in
+
+# Jupyter saves by rewriting a file in place, so a damaged file this young may only be half written.
+_SAVING_SECONDS = 1.0
+_REREAD_PAUSES = (0.1, 0.2, 0.3, 0.4)
+_HALF_WRITTEN = {"empty", "truncated", "not-json"}
+
+
+class NotebookFile(NamedTuple):
+    """A notebook to read. With neither `content` nor `damage`, it is read from the disk."""
+
+    path: str
+    fingerprint: str
+    modified: datetime | None = None
+    # As base64, the way a contents manager gives it.
+    content: str | None = None
+    # Why it will not be read: a code, and for `unreadable` the cause.
+    damage: tuple[str, str] | None = None
+
+
+def keep_no_image(cell: int, output: int) -> bool:
+    return False
+
+
+def read_file(settings: Settings, file: NotebookFile, keep_image: KeepImage = keep_no_image) -> Document:
+    name = file.path.rpartition("/")[2]
+    if file.damage:
+        code, cause = file.damage
+        damage = Damage(code, cause=cause, limit=settings.limits.max_document_bytes)
+        return failure(
+            damage, Origin(name=name, size=size_in(file.fingerprint), modified=file.modified), file.path
+        )
+    if file.content is None:
+        document = read(settings.os_path(file.path), settings.fallback, settings.limits, keep_image)
+        return replace(document, path=file.path)
+    document = read(binascii.a2b_base64(file.content), settings.fallback, settings.limits, keep_image)
+    return replace(
+        document, path=file.path, origin=replace(document.origin, name=name, modified=file.modified)
+    )
+
+
+def read_settled(settings: Settings, file: NotebookFile, keep_image: KeepImage = keep_no_image) -> Document:
+    """Like read_file, but a file caught in the middle of a save is read again."""
+    os_path = settings.os_path(file.path)
+    for pause in _REREAD_PAUSES:
+        before = current_fingerprint(os_path)
+        document = read_file(settings, file, keep_image)
+        whole = not _HALF_WRITTEN & {warning.code for warning in document.warnings}
+        if (
+            file.content is not None
+            or whole
+            or (current_fingerprint(os_path) == before and not _is_young(os_path))
+        ):
+            break
+        time.sleep(pause)
+    return document
+
+
+def _is_young(os_path: str) -> bool:
+    try:
+        return abs(time.time() - os.stat(os_path).st_mtime) < _SAVING_SECONDS
+    except OSError:
+        return False

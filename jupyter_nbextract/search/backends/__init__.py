@@ -1,0 +1,1 @@
+"""Where records are stored: SQLite, or OpenSearch. Start at `base.py`, the contract of both."""

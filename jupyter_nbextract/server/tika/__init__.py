@@ -1,0 +1,1 @@
+"""Apache Tika's server protocol. Start at `handlers.py`."""

@@ -1,0 +1,1 @@
+"""The typed calls under REST and the command line. Start at `service.py`."""

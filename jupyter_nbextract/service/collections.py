@@ -1,0 +1,108 @@
+"""The collections that a workspace reads: which can be reached now, and what of them this user may see."""
+
+import os
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from copy import copy
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from ..config.settings import Settings
+from ..errors import IndexUnavailable
+from ..indexing.indexes import collection
+from ..search.mounts import MountedIndex
+
+if TYPE_CHECKING:
+    from ..search.backends.opensearch.index import OpenSearchIndex
+
+# Once a cluster has failed, no keystroke waits for it to time out again. It is asked in the background.
+_RECOVERY_SECONDS = 0.3
+_threads = ThreadPoolExecutor(thread_name_prefix="attach")
+_attempts: dict[str, "Future[OpenSearchIndex]"] = {}
+_failures: dict[str, str] = {}
+
+
+def reachable(settings: Settings) -> dict[str, "OpenSearchIndex"]:
+    """By name. All are asked at once, so that a silent cluster costs one timeout."""
+    names = dict.fromkeys(name for _, name in settings.collections)
+    started = []
+    for name in names:
+        if name in _attempts and _attempts[name].done():
+            # Too old to use, but it tells whether the next one is worth waiting for.
+            _outcome(name)
+        if name not in _attempts:
+            _attempts[name] = _threads.submit(collection, settings, name)
+            started.append(name)
+    wait([_attempts[name] for name in started if name not in _failures])
+    wait([_attempts[name] for name in started], _RECOVERY_SECONDS)
+    return {name: index for name in names if _attempts[name].done() and (index := _outcome(name))}
+
+
+def _outcome(name: str) -> "OpenSearchIndex | None":
+    try:
+        index = _attempts.pop(name).result()
+    except IndexUnavailable as error:
+        note_failure(name, error)
+        return None
+    _failures.pop(name, None)
+    return index
+
+
+def note_failure(name: str, error: IndexUnavailable) -> None:
+    _failures[name] = str(error)
+
+
+def problems(settings: Settings) -> list[dict[str, str]]:
+    return [
+        {
+            "code": "collection-unavailable",
+            "message": f"The shared notebooks in {folder or 'this workspace'} are missing from the results. "
+            + _failures[name],
+        }
+        for folder, name in settings.collections
+        if name in _failures
+    ]
+
+
+def shelves(settings: Settings, indexes: dict[str, "OpenSearchIndex"]) -> list[MountedIndex]:
+    doors = (
+        _CollectionAccess(settings, folder, indexes[name])
+        for folder, name in settings.collections
+        if name in indexes
+    )
+    return [MountedIndex(door.index, door.mount, door.permits) for door in doors if door.opens]
+
+
+class _CollectionAccess:
+    """One search's checks on one collection. The server runs as its user, so the disk has the answers."""
+
+    def __init__(self, settings: Settings, folder: str, index: "OpenSearchIndex") -> None:
+        self.mount = folder and folder + "/"
+        # The same collection may be attached at another folder, where other things are closed.
+        self.index = copy(index)
+        self._settings = settings
+        # Where one collection is attached inside another, the inner one has the say.
+        inner = tuple(other for other, _ in settings.collections if len(other) > len(folder))
+        self._rules = replace(settings.rules, mounts=inner)
+        self.opens = replace(settings.rules, mounts=()).admit(folder) and self._can(os.X_OK, folder)
+        self._folders = {folder: self.opens}
+
+    def permits(self, path: str) -> bool:
+        return self._passes(path, os.R_OK)
+
+    def _passes(self, path: str, mode: int) -> bool:
+        folder, _, name = path.rpartition("/")
+        # Whoever wrote the collection chose these paths, and none may lead out of it.
+        if name in ("", ".", "..") or path.startswith("/") or "\0" in name or not self._enters(folder):
+            return False
+        return self._rules.admit_entry(path, name) and self._can(mode, path)
+
+    def _enters(self, folder: str) -> bool:
+        if folder not in self._folders:
+            self._folders[folder] = self._passes(folder, os.X_OK)
+            if not self._folders[folder] and self._folders.get(folder.rpartition("/")[0]):
+                # It may hold most of the collection, which would all be fetched only to be refused.
+                self.index.leave_out(folder.removeprefix(self.mount) + "/")
+        return self._folders[folder]
+
+    def _can(self, mode: int, path: str) -> bool:
+        return not self._settings.on_disk or os.access(self._settings.os_path(path), mode)

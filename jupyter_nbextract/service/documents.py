@@ -1,0 +1,54 @@
+"""Reads one notebook of the workspace in a worker, and makes a view of it there."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TypeVar
+
+from ..config.settings import Settings, parse_deadline
+from ..errors import DeadlineMissed, WorkerDied
+from ..files.fingerprint import size_in
+from ..files.reading import NotebookFile, keep_no_image, read_file, read_settled
+from ..files.storage import Storage
+from ..formats.as_json import as_dict, encode
+from ..formats.content import Format
+from ..notebook.model import Document
+from ..notebook.readers.ipynb.cells import KeepImage
+from ..workers.pool import Pool
+
+T = TypeVar("T")
+
+
+class Documents:
+    def __init__(self, storage: Storage, pool: Pool) -> None:
+        self._storage, self._pool = storage, pool
+
+    async def view(
+        self,
+        path: str,
+        fingerprint: str,
+        view: Callable[[Document], T],
+        keep_image: KeepImage = keep_no_image,
+    ) -> T:
+        """Only the view crosses back, so the server never holds a Document. Both functions must pickle."""
+        file = await self._storage.fetch(path, fingerprint)
+        deadline = parse_deadline(size_in(fingerprint))
+        return await self._pool.run(
+            _viewed, self._storage.settings, file, view, keep_image, deadline=deadline
+        )
+
+    async def as_json(self, path: str, fingerprint: str, format: Format) -> bytes:
+        try:
+            return await self.view(path, fingerprint, partial(_encoded, format=format))
+        except (DeadlineMissed, WorkerDied) as error:
+            lost = NotebookFile(path, fingerprint, damage=(error.reason, ""))
+            return _encoded(read_file(self._storage.settings, lost), format)
+
+
+def _viewed(
+    settings: Settings, file: NotebookFile, view: Callable[[Document], T], keep_image: KeepImage
+) -> T:
+    return view(read_settled(settings, file, keep_image))
+
+
+def _encoded(document: Document, format: Format) -> bytes:
+    return encode(as_dict(document, format))

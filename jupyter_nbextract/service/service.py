@@ -1,0 +1,44 @@
+"""A workspace as its users see it. Each part is typed calls, with all slow work in workers."""
+
+import logging
+
+from ..config.options import Options
+from ..files.storage import Storage
+from ..indexing.indexer import Indexer
+from ..workers.pool import Pool
+from .documents import Documents
+from .images import Images
+from .search import Searches
+from .status import Status, status_of
+
+_NICENESS = 5
+
+
+class Service:
+    def __init__(self, storage: Storage, options: Options, log: logging.Logger) -> None:
+        settings = self.settings = storage.settings
+        self.options = options
+        self.pending_uploads = 0
+        self.indexer = Indexer(
+            settings,
+            storage,
+            log,
+            workers=options.workers,
+            watch=options.watch,
+            scan_interval=options.scan_interval,
+        )
+        # Separate pools, so that no kind of request ever queues behind another, or behind indexing.
+        self._pools = [Pool(options.workers, settings.limits, niceness=_NICENESS) for _ in range(3)]
+        searchers, readers, self.uploads = self._pools
+        self.documents = Documents(storage, readers)
+        self.images = Images(self.documents)
+        self.searches = Searches(settings, self.indexer, searchers)
+
+    def status(self) -> Status:
+        return status_of(self.indexer, self.searches)
+
+    async def stop(self) -> None:
+        self.searches.stop()
+        for pool in self._pools:
+            pool.close()
+        await self.indexer.stop()

@@ -1,0 +1,1 @@
+"""Low-priority processes that do all slow work. Start at `pool.py`."""

@@ -1,0 +1,136 @@
+"""Runs functions in worker processes that can be killed, and that go away when idle.
+
+multiprocessing, pebble and anyio.to_process all import the parent's main script in each worker.
+Under `jupyter lab` that is the whole of JupyterLab: a second and 70 MB for every process.
+"""
+
+import asyncio
+import pickle
+import subprocess
+import sys
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from typing import Any, TypeVar
+
+from ..errors import Busy, DeadlineMissed, WorkerDied
+from ..notebook.limits import MIB, Limits
+
+T = TypeVar("T")
+
+IDLE_SECONDS = 30.0
+MAX_WAITING = 256
+# An abandoned job that is nearly done is cheaper to finish than its worker is to replace.
+_GRACE_SECONDS = 0.25
+
+
+class _Worker:
+    def __init__(self, command: list[str]) -> None:
+        self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        self.retirement: asyncio.TimerHandle | None = None
+
+    def call(self, function: Callable[..., Any], arguments: tuple[Any, ...]) -> tuple[bool, Any]:
+        assert self.process.stdin and self.process.stdout
+        try:
+            pickle.dump((function, arguments), self.process.stdin, pickle.HIGHEST_PROTOCOL)
+            self.process.stdin.flush()
+            succeeded, value = pickle.load(self.process.stdout)
+        except (OSError, EOFError, ValueError, pickle.UnpicklingError):
+            return False, WorkerDied()
+        return succeeded, value
+
+    def reap(self) -> None:
+        with suppress(OSError), self.process:
+            pass
+
+
+class Pool:
+    def __init__(self, size: int, limits: Limits, *, niceness: int = 0) -> None:
+        memory = max(2048 * MIB, 12 * limits.max_document_bytes)
+        # -P: a json.py among the user's files must not be imported.
+        self._command = [sys.executable, "-P", "-m", f"{__package__}.worker", str(niceness), str(memory)]
+        self._slots = asyncio.Semaphore(size)
+        self._threads = ThreadPoolExecutor(size + 1, thread_name_prefix="nbextract")
+        self._workers: set[_Worker] = set()
+        self._idle: list[_Worker] = []
+        self._waiting = 0
+        self._closed = False
+
+    async def run(self, function: Callable[..., T], *arguments: Any, deadline: float | None) -> T:
+        """Call a module-level function. The deadline, or a cancellation, ends the work itself."""
+        if self._waiting >= MAX_WAITING:
+            raise Busy
+        self._waiting += 1
+        try:
+            await self._slots.acquire()
+        finally:
+            self._waiting -= 1
+        try:
+            succeeded, value = await self._call(function, arguments, deadline)
+            # It may have been killed from outside, through no fault of the job's.
+            if isinstance(value, WorkerDied):
+                succeeded, value = await self._call(function, arguments, deadline)
+        finally:
+            self._slots.release()
+        if succeeded:
+            return value  # type: ignore[no-any-return]
+        raise value
+
+    async def _call(
+        self, function: Callable[..., Any], arguments: tuple[Any, ...], deadline: float | None
+    ) -> tuple[bool, Any]:
+        worker = self._take()
+        call = asyncio.get_running_loop().run_in_executor(self._threads, worker.call, function, arguments)
+        try:
+            await asyncio.wait([call], timeout=deadline)
+        except asyncio.CancelledError:
+            if not self._closed:
+                await asyncio.wait([call], timeout=_GRACE_SECONDS)
+            raise
+        finally:
+            if call.done() and not call.exception() and not isinstance(call.result()[1], WorkerDied):
+                self._rest(worker)
+            else:
+                self._end(worker)
+        if not call.done():
+            raise DeadlineMissed
+        return call.result()
+
+    def _take(self) -> _Worker:
+        if self._closed:
+            raise Busy
+        while self._idle:
+            worker = self._idle.pop()
+            if worker.process.poll() is None:
+                assert worker.retirement
+                worker.retirement.cancel()
+                return worker
+            self._end(worker)
+        try:
+            worker = _Worker(self._command)
+        except OSError as error:
+            # Out of processes, memory or file descriptors.
+            raise Busy from error
+        self._workers.add(worker)
+        return worker
+
+    def _rest(self, worker: _Worker) -> None:
+        if worker in self._workers:
+            worker.retirement = asyncio.get_running_loop().call_later(IDLE_SECONDS, self._end, worker)
+            self._idle.append(worker)
+
+    def _end(self, worker: _Worker) -> None:
+        if worker.retirement:
+            worker.retirement.cancel()
+        if worker in self._idle:
+            self._idle.remove(worker)
+        if worker in self._workers:
+            self._workers.remove(worker)
+            worker.process.kill()
+            self._threads.submit(worker.reap)
+
+    def close(self) -> None:
+        self._closed = True
+        for worker in list(self._workers):
+            self._end(worker)
+        self._threads.shutdown()
