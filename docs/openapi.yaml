@@ -462,7 +462,7 @@ components:
     Document:
       type: object
       required: [id, path, media_type, status, metadata, thumbnail, warnings, preview, preview_kind, origin, text,
-        images, outline]
+        images, outline, sphinx]
       properties:
         id: {type: [string, "null"]}
         path: {type: [string, "null"]}
@@ -477,6 +477,23 @@ components:
         text: {type: [string, "null"], description: Null with format=none}
         images: {type: array, items: {$ref: "#/components/schemas/Image"}}
         outline: {type: array, items: {$ref: "#/components/schemas/Heading"}}
+        sphinx: {$ref: "#/components/schemas/Sphinx"}
+    Sphinx:
+      type: object
+      description: What a Sphinx build does with the notebook. See sphinx.md
+      required: [executes, marked_cells, omitted]
+      properties:
+        executes: {type: boolean}
+        marked_cells: {type: array, items: {type: integer}, description: The code cells that have a marker}
+        omitted:
+          type: array
+          items:
+            type: object
+            required: [cell, output, cause]
+            properties:
+              cell: {type: integer}
+              output: {type: integer}
+              cause: {enum: [hidden-cell, not-rendered, renamed]}
     Origin:
       type: object
       required: [name, size, sha256, modified, source_uri, effective_uri, base_uri, truncated]
@@ -522,11 +539,12 @@ components:
         tooltip: {type: [string, "null"]}
     Warning:
       type: object
-      required: [code, message, cell]
+      required: [code, message, cell, severity]
       properties:
         code: {type: string, description: See limits.md}
         message: {type: string}
         cell: {type: [integer, "null"]}
+        severity: {enum: [warning, info], description: With `info` nothing is wrong}
     Heading:
       type: object
       required: [cell, level, text]

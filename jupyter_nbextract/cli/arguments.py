@@ -88,6 +88,17 @@ def _thumbnail(command: argparse.ArgumentParser) -> None:
 
 def _check(command: argparse.ArgumentParser) -> None:
     command.add_argument("paths", nargs="*", metavar="PATH", help="files or folders; by default, this folder")
+    command.add_argument(
+        "--no-execute", action="store_true", help='Sphinx runs no notebook: nbsphinx_execute is "never"'
+    )
+    command.add_argument(
+        "--ignore",
+        type=lambda codes: codes.split(","),
+        action="extend",
+        default=[],
+        metavar="CODE",
+        help="pass over the faults that have this code",
+    )
 
 
 def _export(command: argparse.ArgumentParser) -> None:

@@ -35,7 +35,9 @@ def extract(arguments: Namespace) -> int:
 
 
 def check(arguments: Namespace) -> int:
-    return _run(_job(arguments, reports.as_faults), _targets(arguments.paths or ["."]))
+    execute = "never" if arguments.no_execute else "auto"
+    render = partial(reports.as_faults, execute=execute, ignored=frozenset(arguments.ignore))
+    return _run(_job(arguments, render), _targets(arguments.paths or ["."]))
 
 
 def export(arguments: Namespace) -> int:
@@ -63,7 +65,8 @@ def thumbnail(arguments: Namespace) -> int:
     document = job.read(sys.stdin.buffer if arguments.path == "-" else arguments.path)
     image = next((image for image in document.images if image.role == "THUMBNAIL"), None)
     if image is None or image.data is None:
-        causes = reports.faults(document)
+        # A marker that waits for Sphinx to run the notebook is no fault, but it is the cause.
+        causes = [warning_line(document, each) for each in document.warnings if each.code != "text-clipped"]
         complain(causes[0] if causes else f"{arguments.path}: no-image: This notebook has no image output.")
         return 1
     try:

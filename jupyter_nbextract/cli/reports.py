@@ -9,9 +9,10 @@ from ..formats.as_json import as_dict, encode
 from ..formats.content import Format, content
 from ..formats.fields import named_images
 from ..formats.rows import RowLayout
+from ..notebook import sphinx
 from ..notebook.damage import DAMAGE_CODES, Damage
 from ..notebook.limits import Limits
-from ..notebook.model import Document, Fallback, Origin
+from ..notebook.model import Document, Fallback, Origin, cells_of, execute_setting_of
 from ..notebook.reader import Source, extract, failure
 from ..notebook.text import without_surrogates
 from .terminal import harmless, harmless_json, one_line, warning_line
@@ -64,7 +65,11 @@ def damage(document: Document) -> list[str]:
 
 def faults(document: Document) -> list[str]:
     """Damage, broken markers and broken images. A long output is no fault."""
-    return [warning_line(document, w) for w in document.warnings if w.code != "text-clipped"]
+    return [
+        warning_line(document, w)
+        for w in document.warnings
+        if w.code != "text-clipped" and w.severity != "info"
+    ]
 
 
 def _report(document: Document, output: bytes) -> Report:
@@ -102,6 +107,11 @@ def as_images(document: Document, folder: str, base: str | None) -> Report:
     return _report(document, "".join(saved).encode())
 
 
-def as_faults(document: Document) -> Report:
-    lines = faults(document)
+def as_faults(document: Document, execute: str = "auto", ignored: frozenset[str] = frozenset()) -> Report:
+    """`execute` stands for `nbsphinx_execute` in conf.py, which a notebook's own setting overrides."""
+    # The Document has only a marker's first fault, and ignoring that must not hide the next.
+    others = [warning for warning in document.warnings if not warning.code.startswith("marker-")]
+    found = [*sphinx.notices(cells_of(document), execute_setting_of(document) or execute), *others]
+    found.sort(key=lambda warning: warning.code not in DAMAGE_CODES)
+    lines = faults(replace(document, warnings=tuple(each for each in found if each.code not in ignored)))
     return Report("".join(f"{line}\n" for line in lines).encode(), [], bool(lines))

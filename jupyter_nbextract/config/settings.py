@@ -11,7 +11,15 @@ from ..notebook.model import Fallback
 
 SUFFIX = ".ipynb"
 CHECKPOINTS = ".ipynb_checkpoints"
-DEFAULT_EXCLUDE = ("node_modules", "site-packages", "dist-packages", "conda-meta", "__MACOSX", ".git")
+DEFAULT_EXCLUDE = (
+    "node_modules",
+    "site-packages",
+    "dist-packages",
+    "conda-meta",
+    "__MACOSX",
+    ".git",
+    "_build",
+)
 DEFAULT_UPLOAD_BYTES = 64 * MIB
 
 _BASE_SECONDS, _SECONDS_PER_MIB, MAX_PARSE_SECONDS = 15.0, 0.5, 120.0

@@ -5,7 +5,8 @@ from typing import Any
 
 import orjson
 
-from ..notebook.model import Document, Image
+from ..notebook import sphinx
+from ..notebook.model import Document, Image, cells_of, execute_setting_of
 from .content import FORMATS, Format, content
 from .fields import iso_date
 from .preview import preview
@@ -24,6 +25,7 @@ def as_dict(document: Document, format: Format = "text") -> dict[str, Any]:
         "text": content(document, format),
         "images": [_image(image) for image in document.images],
         "outline": [heading._asdict() for heading in document.outline],
+        "sphinx": _sphinx(document),
     }
 
 
@@ -43,6 +45,20 @@ def summary(document: Document) -> dict[str, Any]:
 def encode(value: object) -> bytes:
     # `default` is for named tuples.
     return orjson.dumps(value, default=list)
+
+
+def _sphinx(document: Document) -> dict[str, Any]:
+    cells = cells_of(document)
+    return {
+        "executes": sphinx.executes(cells, execute_setting_of(document)),
+        "marked_cells": [cell.number for cell in cells if cell.marked and cell.kind == "code"],
+        "omitted": [
+            {"cell": image.cell, "output": image.output, "cause": cause}
+            for cell in cells
+            for image in cell.images
+            if (cause := sphinx.omission(cell, image))
+        ],
+    }
 
 
 def _image(image: Image) -> dict[str, Any]:

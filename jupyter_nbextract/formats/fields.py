@@ -23,6 +23,8 @@ def fields(document: Document) -> Fields:
     metadata, origin = document.metadata, document.origin
     notes: dict[bool, list[str]] = {True: [], False: []}
     for warning in document.warnings:
+        if warning.severity == "info":
+            continue
         where = "" if warning.cell is None else f" in cell {warning.cell}"
         notes[warning.code in DAMAGE_CODES].append(f"{warning.code}{where}: {warning.message}")
     values: dict[str, list[str] | str | None] = {

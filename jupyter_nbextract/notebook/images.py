@@ -2,6 +2,7 @@
 
 import binascii
 import re
+from collections.abc import Container
 from contextlib import suppress
 
 import pybase64
@@ -11,6 +12,15 @@ from .text import without_surrogates
 SVG = "image/svg+xml"
 # In nbsphinx's order of preference, each with its nbformat 3 key.
 OUTPUT_TYPES = {SVG: "svg", "image/png": "png", "image/jpeg": "jpeg"}
+# What an HTML page built by nbsphinx shows in preference to an output's image. SVG alone beats LaTeX.
+SHOWN_INSTEAD = (
+    "application/vnd.jupyter.widget-state+json",
+    "application/vnd.jupyter.widget-view+json",
+    "application/javascript",
+    "text/html",
+    "text/markdown",
+    "text/latex",
+)
 SUFFIXES = {SVG: ".svg", "image/png": ".png", "image/jpeg": ".jpg"}
 
 _SIGNATURES = {
@@ -39,6 +49,11 @@ def decode(media_type: str, stored: str) -> bytes | None:
         except ValueError:
             continue
     return None
+
+
+def is_rendered(media_type: str, bundle: Container[str]) -> bool:
+    """Whether nbsphinx shows the image of an output that has these media types."""
+    return not any(other in bundle and (media_type, other) != (SVG, "text/latex") for other in SHOWN_INSTEAD)
 
 
 def sniff(data: bytes) -> str | None:

@@ -1,6 +1,6 @@
 """The one typed model. Everything else in the project is a view of a Document."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal, NamedTuple
@@ -11,17 +11,21 @@ MEDIA_TYPE = "application/x-ipynb+json"
 PASSAGE_SEPARATOR = "\n\n"
 
 Status = Literal["success", "partial", "failed"]
+Severity = Literal["warning", "info"]
+# Why a Sphinx build has no file for an image under the name that its gallery links to.
+Omission = Literal["hidden-cell", "not-rendered", "renamed"]
 Fallback = Literal["last", "first"]
 Kind = Literal["code", "markdown", "raw", "output", "error"]
 
 
 @dataclass(frozen=True, slots=True)
 class Notice:
-    """A warning: what is wrong, what to do about it, and in which cell."""
+    """A warning: what is wrong, what to do about it, and in which cell. With "info", nothing is wrong."""
 
     code: str
     message: str
     cell: int | None = None
+    severity: Severity = "warning"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -98,6 +102,11 @@ class Cell:
     passages: list[Passage] = field(default_factory=list)
     images: list[Image] = field(default_factory=list)
     warnings: list[Notice] = field(default_factory=list)
+    # What decides whether a Sphinx build holds the cell's images. The numbers are outputs'.
+    hidden: bool = False
+    has_run: bool = False
+    continued_streams: Sequence[int] = ()
+    omitted_images: dict[int, Omission] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -115,6 +124,7 @@ class Document:
     thumbnail: Thumbnail | None = None
     warnings: tuple[Notice, ...] = ()
     _cells: tuple[Cell, ...] = field(default=(), repr=False, compare=False)
+    _execute: str | None = field(default=None, repr=False, compare=False)
 
     @property
     def outline(self) -> tuple[Heading, ...]:
@@ -124,6 +134,11 @@ class Document:
 def cells_of(document: Document) -> tuple[Cell, ...]:
     """For this package's views: cells are not part of the public API."""
     return document._cells
+
+
+def execute_setting_of(document: Document) -> str | None:
+    """nbsphinx's `execute`, if the notebook's metadata sets it."""
+    return document._execute
 
 
 def passages_of(cells: tuple[Cell, ...]) -> list[Passage]:

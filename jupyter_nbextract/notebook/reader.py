@@ -7,10 +7,11 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from typing import BinaryIO
 
+from . import sphinx
 from . import thumbnail as thumbnail_rule
 from .damage import Damage
 from .limits import MIB, Limits
-from .model import PASSAGE_SEPARATOR, Document, Fallback, Notice, Origin, Thumbnail, passages_of
+from .model import PASSAGE_SEPARATOR, Document, Fallback, Origin, Thumbnail, passages_of
 from .readers.ipynb.cells import KeepImage
 from .readers.ipynb.contents import Contents
 from .readers.ipynb.parsing import read_contents
@@ -106,8 +107,11 @@ def _document(contents: Contents, origin: Origin, fallback: Fallback) -> Documen
         ),
         thumbnail=thumbnail,
         warnings=(
-            *(notice for notice in (contents.damage, choice) if isinstance(notice, Notice)),
+            *([contents.damage] if contents.damage else []),
+            # Like nbsphinx, only the first fault.
+            *sphinx.notices(cells, contents.execute)[:1],
             *(notice for cell in cells for notice in cell.warnings),
         ),
         _cells=cells,
+        _execute=contents.execute,
     )

@@ -1,69 +1,116 @@
-"""nbsphinx's rule for choosing a notebook's thumbnail."""
+"""nbsphinx's rule for choosing a notebook's thumbnail. What a build then shows is in sphinx.py."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from .model import Cell, Fallback, Image, Notice, Thumbnail
 from .text import without_surrogates
 
 MARKER = "nbsphinx-thumbnail"
+_NAMED_AT_MOST = 5
 
 
 def choose(cells: Sequence[Cell], fallback: Fallback) -> Thumbnail | Notice | None:
-    """The thumbnail, or the fault in a marker (which rules out the fallback), or None."""
-    chosen: Thumbnail | None = None
+    """The thumbnail, or the first fault in a marker (which rules out the fallback), or None."""
+    if fault := next(faults(cells), None):
+        return fault
     for cell in cells:
-        if cell.marked:
-            outcome = _honour(cell, earlier=chosen)
-            if isinstance(outcome, Notice):
-                return outcome
-            chosen = outcome
-    if chosen:
-        return chosen
+        if cell.marked and (image := _marked_image(cell)):
+            tooltip = _fields(cell).get("tooltip")
+            readable = tooltip and isinstance(tooltip, str | int | float)
+            return _thumbnail(image, "marker", without_surrogates(str(tooltip)) if readable else None)
     images = [image for cell in cells for image in cell.images]
     return _thumbnail(images[-1 if fallback == "last" else 0], fallback) if images else None
 
 
-def _honour(cell: Cell, earlier: Thumbnail | None) -> Thumbnail | Notice:
-    def fault(code: str, problem: str, remedy: str) -> Notice:
-        return Notice(code, f"The thumbnail marker {problem}. {remedy}.", cell.number)
+def faults(cells: Sequence[Cell]) -> Iterator[Notice]:
+    """Every fault of the markers, judged by the saved outputs. nbsphinx stops at the first."""
+    marked = [cell for cell in cells if cell.marked]
+    code_cells = [cell.number for cell in marked if cell.kind == "code"]
+    for cell in marked:
+        if form_fault := _form_fault(cell):
+            yield form_fault
+        if cell.kind != "code":
+            yield fault(
+                "marker-not-code-cell", cell, "is not on a code cell", "Move it to a cell that shows an image"
+            )
+        elif cell.number == code_cells[0]:
+            if not form_fault and (output_fault := _output_fault(cell)):
+                yield output_fault
+        elif cell.number == code_cells[1]:
+            problem = f"is on cells {_listed(code_cells)} (counting from 0)"
+            yield fault("marker-duplicate", cell, problem, "Remove all but one")
 
-    marker = cell.marker
-    if not isinstance(marker, dict):
-        return fault("marker-not-object", "is not a JSON object", f'Set "{MARKER}" to {{}}, or remove it')
-    if unknown := sorted(marker.keys() - {"output-index", "tooltip"}):
+
+def marked_output(cell: Cell) -> int | None:
+    """The output that a marked cell names, which it may not have. None if that is no output's number."""
+    index = _fields(cell).get("output-index")
+    if index is None:
+        return max(cell.output_count - 1, 0)
+    return index if type(index) is int and index >= 0 else None
+
+
+def fault(code: str, cell: Cell, problem: str, remedy: str) -> Notice:
+    return Notice(code, f"The thumbnail marker {problem}. {remedy}.", cell.number)
+
+
+def _form_fault(cell: Cell) -> Notice | None:
+    if not isinstance(cell.marker, dict):
+        return fault(
+            "marker-not-object", cell, "is not a JSON object", f'Set "{MARKER}" to {{}}, or remove it'
+        )
+    if unknown := sorted(cell.marker.keys() - {"output-index", "tooltip"}):
+        names = ", ".join(without_surrogates(key[:40]) for key in unknown[:_NAMED_AT_MOST])
         return fault(
             "marker-invalid-keys",
-            f"has unknown keys ({', '.join(without_surrogates(key[:40]) for key in unknown[:5])})",
-            'Keep only "output-index" and "tooltip"',
+            cell,
+            f"has unknown keys ({names})",
+            'Write "output-index", with a hyphen'
+            if unknown == ["output_index"]
+            else 'Keep only "output-index" and "tooltip"',
         )
-    if cell.kind != "code":
-        return fault("marker-not-code-cell", "is not on a code cell", "Move it to a cell that shows an image")
-    if earlier:
-        return fault("marker-duplicate", "is on an earlier cell too", "Remove all but one")
+    return None
+
+
+def _output_fault(cell: Cell) -> Notice | None:
     if not cell.output_count:
         return fault(
-            "marker-no-outputs", "is on a cell with no outputs", "Run the cell and save, or move the marker"
+            "marker-no-outputs",
+            cell,
+            "is on a cell with no outputs",
+            "Run the cell and save, or move the marker",
         )
-    index = marker.get("output-index")
-    if index is None:
-        index = cell.output_count - 1
-    if type(index) is not int or not 0 <= index < cell.output_count:
+    index = marked_output(cell)
+    if index is None or index >= cell.output_count:
         return fault(
             "marker-bad-index",
+            cell,
             "names an output that the cell does not have",
             f'Set "output-index" to a whole number below {cell.output_count}, counting from 0',
         )
-    image = next((image for image in cell.images if image.output == index), None)
-    if image is None:
+    if _marked_image(cell) is None:
         return fault(
             "marker-no-image",
-            "points at an output that is not an SVG, PNG or JPEG image",
+            cell,
+            "points at an output that Sphinx cannot use, as it is not an SVG, PNG or JPEG image",
             'Point "output-index" at an image, or move the marker',
         )
-    tooltip = marker.get("tooltip")
-    readable = tooltip and isinstance(tooltip, str | int | float)
-    return _thumbnail(image, "marker", without_surrogates(str(tooltip)) if readable else None)
+    return None
+
+
+def _fields(cell: Cell) -> dict[str, object]:
+    return cell.marker if isinstance(cell.marker, dict) else {}
+
+
+def _marked_image(cell: Cell) -> Image | None:
+    index = marked_output(cell)
+    return next((image for image in cell.images if image.output == index), None)
+
+
+def _listed(numbers: list[int]) -> str:
+    if len(numbers) > _NAMED_AT_MOST:
+        return f"{', '.join(map(str, numbers[:_NAMED_AT_MOST]))} and {len(numbers) - _NAMED_AT_MOST} more"
+    return f"{', '.join(map(str, numbers[:-1]))} and {numbers[-1]}"
 
 
 def _thumbnail(

@@ -95,7 +95,7 @@ def _facets(document: Document) -> Iterator[tuple[str, str | None]]:
     yield "kernel", document.metadata.kernel
     yield "has", "thumbnail" if document.thumbnail else None
     yield "has", "image" if document.images else None
-    yield "has", "warning" if document.warnings else None
+    yield "has", "warning" if any(each.severity != "info" for each in document.warnings) else None
     yield "has", "error" if any(passage.kind == "error" for passage in passages) else None
     yield from (("tag", tag) for cell in cells for tag in cell.tags)
     code = "\n".join([passage.text for passage in passages if passage.kind == "code"])

@@ -24,10 +24,11 @@ def test_case(name, read):
     checks.check_sound(data, document)
     found = as_dict(document)
     assert found["status"] in expected["status"]
+    codes = [warning["code"] for warning in found["warnings"] if warning["severity"] != "info"]
     if "warning" in expected:
-        assert [warning["code"] for warning in found["warnings"]] == [expected["warning"]]
+        assert codes == [expected["warning"]]
     elif not name.startswith("damaged/"):
-        assert found["warnings"] == []
+        assert codes == []
     for key in {"thumbnail", "metadata"} & expected.keys():
         assert (found[key] is None) if expected[key] is None else expected[key].items() <= found[key].items()
     assert [text for text in expected.get("text_has", []) if text not in found["text"]] == []

@@ -92,7 +92,7 @@ def test_the_choice_and_the_warning_are_those_of_nbsphinx(exporter, cells):
     document = extract(data)
     ours = document.thumbnail
     event(warnings[0][0] if warnings else ours.source if ours else "no image")
-    assert [(warning.code, warning.cell) for warning in document.warnings] == warnings
+    assert [(each.code, each.cell) for each in document.warnings if each.code in CODES.values()] == warnings
     if warnings or not theirs:
         assert ours is None
         return
@@ -103,5 +103,5 @@ def test_the_choice_and_the_warning_are_those_of_nbsphinx(exporter, cells):
     assert ours.source == ("last" if implicit else "marker")
     assert implicit or ours.output == output
     # nbsphinx names its files after merging neighbouring streams, which can leave a marked one misnamed.
-    if implicit or sum(each["output_type"] == "stream" for each in cells[cell]["outputs"]) < 2:
+    if implicit or not document.warnings:
         assert ours.sha256 == hashlib.sha256(files[theirs["filename"]]).hexdigest()

@@ -15,20 +15,29 @@ from .shapes import ANY_KEY, LEAF, Shape, each_item
 
 KeepImage = Callable[[int, int], bool]
 
-_BUNDLE: Shape = dict.fromkeys(["text/plain", *images.OUTPUT_TYPES], LEAF)
+_LONG_NAMES = {
+    "text": "text/plain",
+    "html": "text/html",
+    "latex": "text/latex",
+    "javascript": "application/javascript",
+    **{short: name for name, short in images.OUTPUT_TYPES.items()},
+}
+_BUNDLE: Shape = dict.fromkeys(["text/plain", *images.OUTPUT_TYPES, *images.SHOWN_INSTEAD], LEAF)
 _OUTPUT: Shape = {
     **dict.fromkeys(["output_type", "name", "stream", "text", "ename", "etype", "evalue"], LEAF),
     # Before nbformat 4 the bundle lay in the output itself, under short names.
-    **dict.fromkeys(images.OUTPUT_TYPES.values(), LEAF),
+    **dict.fromkeys(_LONG_NAMES, LEAF),
     **_BUNDLE,
     "data": _BUNDLE,
+    "metadata": {"filename": LEAF},
 }
 _CELL: Shape = {
-    **dict.fromkeys(["cell_type", "id", "source", "input", "level"], LEAF),
-    "metadata": {"tags": {"name": LEAF}, MARKER: {ANY_KEY: LEAF}},
+    **dict.fromkeys(
+        ["cell_type", "id", "source", "input", "level", "execution_count", "prompt_number"], LEAF
+    ),
+    "metadata": {"tags": {"name": LEAF}, MARKER: {ANY_KEY: LEAF}, "nbsphinx": LEAF},
 }
 _IMAGE_KEYS = frozenset(images.OUTPUT_TYPES)
-_LONG_NAMES = {"text": "text/plain", **{short: name for name, short in images.OUTPUT_TYPES.items()}}
 _KINDS: dict[str, Kind] = {
     "code": "code",
     "markdown": "markdown",
@@ -79,7 +88,9 @@ class CellReader:
             cell = Cell(cell.number, kind)
         if "id" in fields:
             cell.id = as_name(fields["id"])
+        cell.has_run = bool(fields.get("execution_count") or fields.get("prompt_number"))
         if (metadata := fields.get("metadata")) and isinstance(metadata, dict):
+            cell.hidden = metadata.get("nbsphinx") == "hidden"
             if tags := metadata.get("tags"):
                 cell.tags = as_names(tags)
             # As stored: nbsphinx does not trim a tag.
@@ -100,6 +111,7 @@ class CellReader:
         cell = self._cell
         # Neighbours on one stream are one text, cut wherever the kernel happened to flush.
         runs: list[tuple[int, Kind, list[str]]] = []
+        continued: list[int] = []
         previous = None
         for number, fields in enumerate(stored):
             kind, text, stream = self._read_output(number, as_object(fields))
@@ -107,9 +119,11 @@ class CellReader:
                 text = self._clipped(text)
             if stream and stream == previous:
                 runs[-1][2].append(text)
+                continued.append(number)
             else:
                 runs.append((number, kind, [text]))
             previous, cell.output_count = stream, number + 1
+        cell.continued_streams = continued or ()
         for number, kind, pieces in runs:
             if text := readable("".join(pieces)):
                 cell.passages.append(Passage(cell.number, number, kind, text))
@@ -124,20 +138,24 @@ class CellReader:
             case "display_data" | "execute_result" | "pyout":
                 bundle = as_object(fields["data"]) if "data" in fields else _legacy_bundle(fields)
                 if not _IMAGE_KEYS.isdisjoint(bundle):
-                    self._read_image(number, bundle)
+                    self._read_image(number, bundle, as_object(fields.get("metadata")))
                 return "output", self._joined(bundle.get("text/plain")), None
             case "error" | "pyerr":
                 parts = fields.get("ename", fields.get("etype")), fields.get("evalue")
                 return "error", ": ".join(filter(None, map(self._joined, parts))), None
         return "output", "", None
 
-    def _read_image(self, output: int, bundle: dict[str, Any]) -> None:
+    def _read_image(self, output: int, bundle: dict[str, Any], metadata: dict[str, Any]) -> None:
         for media_type in images.OUTPUT_TYPES:
             if (stored := bundle.get(media_type)) is not None:
                 break
         else:
             return
         cell = self._cell
+        if not images.is_rendered(media_type, bundle):
+            cell.omitted_images[output] = "not-rendered"
+        elif as_name(metadata.get("filename")):
+            cell.omitted_images[output] = "renamed"
         data = images.decode(media_type, self._joined(stored)) if isinstance(stored, str | list) else None
         if data is None or images.sniff(data) is None:
             self._warn("bad-image", "An image of this cell is damaged. Run the cell again and save.")

@@ -17,6 +17,7 @@ _METADATA: Shape = {
     "authors": {"name": LEAF},
     "kernelspec": {"name": LEAF, "language": LEAF},
     "language_info": {"name": LEAF},
+    "nbsphinx": {"execute": LEAF},
 }
 
 
@@ -72,6 +73,11 @@ class Contents:
     @property
     def cells(self) -> tuple[Cell, ...]:
         return tuple(self._current.cells or self._legacy.cells)
+
+    @property
+    def execute(self) -> str | None:
+        """nbsphinx's setting for this notebook."""
+        return as_name(as_object(as_object(self._fields.get("metadata")).get("nbsphinx")).get("execute"))
 
     def adopt_cells(self, other: "Contents") -> None:
         self._current = other._current
