@@ -466,7 +466,7 @@ components:
       properties:
         id: {type: [string, "null"]}
         path: {type: [string, "null"]}
-        media_type: {const: application/x-ipynb+json}
+        media_type: {type: string, description: "application/x-ipynb+json, or a text notebook's own, such as text/x-python"}
         status: {enum: [success, partial, failed]}
         metadata: {$ref: "#/components/schemas/Metadata"}
         thumbnail: {$ref: "#/components/schemas/Thumbnail"}
@@ -508,8 +508,9 @@ components:
         truncated: {type: boolean, description: The caller's word}
     Metadata:
       type: object
-      required: [kernel, language, nbformat, title, authors, cells]
+      required: [format, kernel, language, nbformat, title, authors, cells]
       properties:
+        format: {type: [string, "null"], description: "ipynb, or a text notebook's format, such as percent, myst or marimo"}
         kernel: {type: [string, "null"]}
         language: {type: [string, "null"]}
         nbformat: {type: [string, "null"]}

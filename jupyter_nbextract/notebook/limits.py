@@ -7,6 +7,8 @@ MIB = 1024 * 1024
 # The same as orjson's. Jupyter's own parser gives up sooner.
 MAX_DEPTH = 1024
 MAX_OUTPUT_CHARACTERS = MIB
+# A text notebook is split line by line, in Python.
+MAX_TEXT_NOTEBOOK_BYTES = 16 * MIB
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

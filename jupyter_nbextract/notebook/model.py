@@ -44,6 +44,7 @@ class Origin:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Metadata:
+    format: str | None = None
     kernel: str | None = None
     language: str | None = None
     nbformat: str | None = None
@@ -95,6 +96,8 @@ class Cell:
     number: int
     kind: Kind | None = None
     id: str | None = None
+    # In a text notebook, the line of the file on which the source begins, from 1.
+    line: int | None = None
     tags: tuple[str, ...] = ()
     marked: bool = False
     marker: object = None

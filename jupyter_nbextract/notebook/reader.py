@@ -1,5 +1,6 @@
 """The reader: a path, bytes or a binary file in, a Document out. It never raises for what a file holds."""
 
+import hashlib
 import io
 import os
 import stat
@@ -10,11 +11,13 @@ from typing import BinaryIO
 from . import sphinx
 from . import thumbnail as thumbnail_rule
 from .damage import Damage
-from .limits import MIB, Limits
+from .limits import MAX_TEXT_NOTEBOOK_BYTES, MIB, Limits
 from .model import PASSAGE_SEPARATOR, Document, Fallback, Origin, Thumbnail, passages_of
 from .readers.ipynb.cells import KeepImage
 from .readers.ipynb.contents import Contents
 from .readers.ipynb.parsing import read_contents
+from .readers.table import HEAD_BYTES, may_be_text_notebook, text_format
+from .readers.text.reading import TextContents, unread
 from .text import without_surrogates
 
 Source = str | os.PathLike[str] | bytes | bytearray | memoryview | BinaryIO
@@ -29,26 +32,34 @@ def extract(
     thumbnail_fallback: Fallback = "last",
     image_data: bool = False,
     limits: Limits = _DEFAULT_LIMITS,
+    name: str | None = None,
 ) -> Document:
     """Read a notebook from a path, from bytes or from a binary file.
 
     `thumbnail_fallback` picks the image of a notebook with no marker. With `image_data`, each
     image comes with its bytes. A file that cannot be read gives a Document that names the cause.
+    A text notebook is known by its name, so give `name` with its bytes.
     """
     if thumbnail_fallback not in ("last", "first"):
         raise ValueError(f'thumbnail_fallback is "last" or "first", not {thumbnail_fallback!r}')
     if isinstance(source, io.TextIOBase):
         raise TypeError('extract() needs a binary file: open it with "rb"')
-    return read(source, thumbnail_fallback, limits, lambda cell, output: image_data)
+    if name is None:
+        own = source if isinstance(source, str | os.PathLike) else getattr(source, "name", "")
+        name = os.fspath(own) if isinstance(own, str | os.PathLike) else ""
+    return read(source, thumbnail_fallback, limits, lambda cell, output: image_data, name)
 
 
-def read(source: Source, fallback: Fallback, limits: Limits, keep_image: KeepImage) -> Document:
+def read(
+    source: Source, fallback: Fallback, limits: Limits, keep_image: KeepImage, name: str = ""
+) -> Document:
+    """`name` only chooses the format. Without one, the source is taken for notebook JSON."""
     if isinstance(source, str | os.PathLike):
-        return _read_path(os.fspath(source), fallback, limits, keep_image)
+        return _read_path(os.fspath(source), fallback, limits, keep_image, name)
     if isinstance(source, bytes | bytearray | memoryview):
         source = io.BytesIO(source)
     if getattr(source, "seekable", bool)():
-        return _read_file(source, Origin(), fallback, limits, keep_image)
+        return _read_file(source, Origin(), fallback, limits, keep_image, name)
 
     import tempfile  # slow to import, and only pipes need it
 
@@ -56,14 +67,14 @@ def read(source: Source, fallback: Fallback, limits: Limits, keep_image: KeepIma
         while spool.tell() <= limits.max_document_bytes and (chunk := source.read(MIB)):
             spool.write(chunk)
         spool.seek(0)
-        return _read_file(spool, Origin(), fallback, limits, keep_image)  # type: ignore[arg-type]
+        return _read_file(spool, Origin(), fallback, limits, keep_image, name)  # type: ignore[arg-type]
 
 
 def failure(damage: Damage, origin: Origin, path: str | None = None) -> Document:
     return Document(path=path, status="failed", origin=origin, warnings=(damage.notice,))
 
 
-def _read_path(path: str, fallback: Fallback, limits: Limits, keep_image: KeepImage) -> Document:
+def _read_path(path: str, fallback: Fallback, limits: Limits, keep_image: KeepImage, name: str) -> Document:
     shown = without_surrogates(path)
     origin = Origin(name=os.path.basename(shown))
     try:
@@ -73,16 +84,25 @@ def _read_path(path: str, fallback: Fallback, limits: Limits, keep_image: KeepIm
         if not stat.S_ISREG(status.st_mode):
             return failure(Damage("unreadable", cause="it is not a regular file"), origin, shown)
         with open(path, "rb") as file:
-            return replace(_read_file(file, origin, fallback, limits, keep_image), path=shown)
+            return replace(_read_file(file, origin, fallback, limits, keep_image, name), path=shown)
     except OSError as error:
         return failure(Damage("unreadable", cause=(error.strerror or str(error)).lower()), origin, shown)
 
 
 def _read_file(
-    file: BinaryIO, origin: Origin, fallback: Fallback, limits: Limits, keep_image: KeepImage
+    file: BinaryIO, origin: Origin, fallback: Fallback, limits: Limits, keep_image: KeepImage, name: str
 ) -> Document:
     start = file.tell()
     size = file.seek(0, os.SEEK_END) - start
+    if may_be_text_notebook(name):
+        file.seek(start)
+        if format := text_format(name, head := file.read(HEAD_BYTES)):
+            limit = min(limits.max_document_bytes, MAX_TEXT_NOTEBOOK_BYTES)
+            if size > limit:
+                return unread(name, format, limit, replace(origin, size=size))
+            data = head + file.read(max(0, size - len(head)))
+            origin = replace(origin, size=len(data), sha256=hashlib.sha256(data).hexdigest())
+            return _document(TextContents(name, data, format), origin, fallback)
     if size > limits.max_document_bytes:
         return failure(Damage("too-large", limit=limits.max_document_bytes), replace(origin, size=size))
     file.seek(start)
@@ -90,12 +110,13 @@ def _read_file(
     return _document(contents, replace(origin, size=size, sha256=sha256), fallback)
 
 
-def _document(contents: Contents, origin: Origin, fallback: Fallback) -> Document:
+def _document(contents: Contents | TextContents, origin: Origin, fallback: Fallback) -> Document:
     cells = contents.cells
     choice = thumbnail_rule.choose(cells, fallback)
     thumbnail = choice if isinstance(choice, Thumbnail) else None
     chosen = thumbnail and (thumbnail.cell, thumbnail.output)
     return Document(
+        media_type=contents.media_type,
         status="success" if contents.damage is None else "partial" if cells else "failed",
         origin=origin,
         metadata=contents.metadata(),

@@ -5,8 +5,9 @@ from itertools import chain
 from typing import Any
 
 from ...damage import Damage
-from ...model import Cell, Metadata, Notice, headings_of
+from ...model import MEDIA_TYPE, Cell, Metadata, Notice, headings_of
 from ...text import readable
+from ..table import IPYNB
 from .cells import CellReader, KeepImage, as_list, as_name, as_names, as_object
 from .events import Event
 from .shapes import LEAF, Shape, each_item, read_object
@@ -22,6 +23,8 @@ _METADATA: Shape = {
 
 
 class Contents:
+    media_type = MEDIA_TYPE
+
     def __init__(self, keep_image: KeepImage) -> None:
         self.damage: Notice | None = None
         self._fields: dict[str, Any] = {}
@@ -88,6 +91,7 @@ class Contents:
         major, minor = (_version(self._fields.get(key)) for key in ("nbformat", "nbformat_minor"))
         cells = self.cells
         return Metadata(
+            format=IPYNB,
             kernel=_label(kernelspec.get("name")),
             language=_label(as_object(stored.get("language_info")).get("name"))
             or _label(kernelspec.get("language")),

@@ -1,0 +1,121 @@
+"""Turns a text notebook into cells and metadata, given the function that splits its format."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+
+from ...damage import Damage
+from ...limits import MAX_TEXT_NOTEBOOK_BYTES
+from ...model import Cell, Document, Kind, Metadata, Notice, Origin, Passage, headings_of
+from ...text import readable
+from ...thumbnail import MARKER
+from ..table import TextFormat, suffix_of
+from ..values import as_authors, as_label, as_name, as_names
+from . import marimo
+from .blocks import Block, TextFile, text_file
+from .languages import CELL_LANGUAGES, SYNTAXES, Syntax, usual_name
+
+
+class TextContents:
+    """What a text notebook holds. Its `damage` is its first fault, which costs structure but no text."""
+
+    def __init__(self, name: str, data: bytes, format: TextFormat) -> None:
+        file = self._file = text_file(data, SYNTAXES[suffix_of(name)])
+        blocks = [*_front_matter(file, format.name), *format.split(file)]
+        self._format = format.name
+        self._language = _language(file, blocks)
+        self.media_type = file.syntax.media_type
+        self.execute = as_name(file.header.get("nbsphinx", "execute"))
+        self.cells = tuple(_cell(n, block, file.syntax, self._language) for n, block in enumerate(blocks))
+        cell_faults = (replace(block.fault, cell=n) for n, block in enumerate(blocks) if block.fault)
+        faults = list(filter(None, [_encoding_fault(data), file.header.fault, *cell_faults]))
+        self.damage = faults[0] if faults else None
+        for fault in faults[1:] if self.cells else ():
+            self.cells[fault.cell or 0].warnings.append(fault)
+
+    def metadata(self) -> Metadata:
+        get = self._file.header.get
+        title = get("title") or (self._format == "marimo" and marimo.app_title(self._file))
+        return Metadata(
+            format=self._format,
+            # Quarto may give only the kernel's name.
+            kernel=as_label(get("kernelspec", "name") or get("kernel_info", "name") or get("jupyter")),
+            language=self._language,
+            title=as_label(title) or next((heading.text for heading in headings_of(self.cells)), None),
+            authors=as_authors(get("authors") or get("author")),
+            cells=len(self.cells),
+        )
+
+
+def unread(name: str, format: TextFormat, limit: int, origin: Origin) -> Document:
+    """A text notebook that is over the limit."""
+    damage = Damage("too-large" if limit < MAX_TEXT_NOTEBOOK_BYTES else "text-too-large", limit=limit)
+    return Document(
+        media_type=SYNTAXES[suffix_of(name)].media_type,
+        status="failed",
+        origin=origin,
+        metadata=Metadata(format=format.name),
+        warnings=(damage.notice,),
+    )
+
+
+def _encoding_fault(data: bytes) -> Notice | None:
+    try:
+        data.decode()
+    except UnicodeDecodeError as error:
+        return Damage("not-utf8", line=data.count(b"\n", 0, error.start) + 1).notice
+    return None
+
+
+def _front_matter(file: TextFile, format: str) -> list[Block]:
+    """The header as a raw cell, where Jupytext shows one, and wherever it could not be parsed."""
+    header = file.header
+    as_cell = str(header.get("jupytext", "root_level_metadata_as_raw_cell")).lower() != "false"
+    # MyST's whole header is Jupyter's own, unless it says otherwise.
+    as_cell &= format not in ("myst", "pandoc", "marimo") or bool(
+        header.get("jupytext", "root_level_metadata_filter")
+    )
+    lines = header.front_matter() if header.end and (as_cell or header.fault) else []
+    return [Block("raw", header.start - 1, ["---", *lines, "---"])] if lines else []
+
+
+def _language(file: TextFile, blocks: list[Block]) -> str | None:
+    for keys in ("language_info", "name"), ("kernelspec", "language"), ("jupytext", "main_language"):
+        if declared := as_label(file.header.get(*keys)):
+            return declared
+    named = (as_label(block.language or block.options.get("lexer")) for block in blocks)
+    counts = Counter(usual_name(name) for name in named if name)
+    # A report in R may well have more chunks of SQL or shell than of R.
+    main = max(counts, key=lambda name: (name in ("python", "R", "julia"), counts[name]), default=None)
+    return file.syntax.language or main
+
+
+def _cell(number: int, block: Block, syntax: Syntax, language: str | None) -> Cell:
+    tags = as_names(block.options.get("tags"))
+    cell = Cell(number, _kind(block, tags), tags=tags)
+    if MARKER in block.options or MARKER in tags:
+        cell.marked, cell.marker = True, block.options.get(MARKER, {})
+    first = _first_line(block, syntax, language)
+    source = "\n".join([first, *block.lines] if first else block.lines).rstrip()
+    blank = source.count("\n", 0, len(source) - len(source.lstrip()))
+    cell.line = block.start + blank + (0 if first else 1)
+    if source := readable(source.split("\n", blank)[-1]):
+        cell.passages.append(Passage(number, None, cell.kind or "raw", source))
+    return cell
+
+
+def _kind(block: Block, tags: tuple[str, ...]) -> Kind:
+    """Jupytext makes a raw cell of code that is not to run in the notebook."""
+    active = next((tag for tag in tags if tag.startswith("active-")), block.options.get("active"))
+    return "raw" if block.kind == "code" and isinstance(active, str) and "ipynb" not in active else block.kind
+
+
+def _first_line(block: Block, syntax: Syntax, language: str | None) -> str:
+    """What the cell's marker adds to its source: a cell magic for another language, or else its title."""
+    other = block.language
+    if other and other.lower() in CELL_LANGUAGES and usual_name(other) != usual_name(language or other):
+        magic = "#!" if usual_name(language or "") == "csharp" else "%%"
+        return f"{magic}{'R' if other == 'r' else other} {block.options.get('magic_args') or ''}".rstrip()
+    if not re.search(r"\w", block.title):
+        return ""
+    return block.title if block.kind != "code" else f"{syntax.comment or '#'} {block.title}"

@@ -1,0 +1,190 @@
+"""Splits Jupytext's script formats: percent, light, and the rarer Sphinx-Gallery and knitr's spin."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from itertools import dropwhile, islice
+from typing import Any
+
+from ...model import Kind
+from .blocks import Block, TextFile, inline_options
+from .fences import closing_line, opening_fence
+from .languages import Syntax, unquoted
+from .magics import commented_magic, with_magics
+
+_KIND = re.compile(r"\[(markdown|md|raw)\]")
+_QUOTED = re.compile(r"""\s*[rR]?("{3}|'{3})(.*)\1\s*""", re.DOTALL)
+_RULE = re.compile(r"# ?#{19,}\s*")
+
+
+def has_percent_cells(file: TextFile) -> bool:
+    if "%%" not in file.text:
+        return False
+    marker = _percent_marker(file.syntax)
+    # A script may hold nbconvert's markers, or an indented one, and still be no notebook.
+    return any(
+        (found := marker.fullmatch(file.lines[number])) and found["percent"] == "%%" and not found["indent"]
+        for number in unquoted(file.lines, 0, file.syntax)
+    )
+
+
+@cache
+def _percent_marker(syntax: Syntax) -> re.Pattern[str]:
+    return re.compile(
+        rf"(?P<indent>\s*+){re.escape(syntax.comment)}\s*+"
+        r"(?:(?P<percent>%%++)(?P<rest>\s.*)?|(?:<codecell>|In\[[\d ]*\]:?)\s*)"
+    )
+
+
+def percent(file: TextFile) -> Iterator[Block]:
+    """Each cell opens with a `# %%` line."""
+    lines, syntax, marker = file.lines, file.syntax, _percent_marker(file.syntax)
+    uncommented = [syntax.uncomment(line) for line in lines] if "```" in file.text else []
+    unclosed: set[str] = set()
+    block, fenced_to = Block("code", file.start, []), -1
+    for number in unquoted(lines, file.start, syntax):
+        if number <= fenced_to:
+            continue
+        found = marker.fullmatch(lines[number])
+        # A row of percent signs is a frame around a comment.
+        if found and (found["rest"] or found["percent"] in ("%%", None)):
+            if number > file.start:
+                yield _filled(block, _without_gap(lines[block.start : number]), syntax)
+            block = _opened(number, (found["rest"] or "").removesuffix(syntax.comment_end))
+        elif uncommented and block.kind != "code" and (fence := opening_fence(uncommented[number])):
+            # Mermaid's comments look like markers.
+            end = len(lines) if fence in unclosed else closing_line(uncommented, number, fence)
+            if end < len(lines):
+                fenced_to = end
+            else:
+                unclosed.add(fence)
+    if file.start < len(lines):
+        yield _filled(block, _without_gap(lines[block.start :]), syntax)
+
+
+def light(file: TextFile) -> Iterator[Block]:
+    """Each paragraph is a cell, unless `# +` and `# -` hold several together. One of comments is prose."""
+    lines, syntax = file.lines, file.syntax
+    markers = str(file.header.get("jupytext", "cell_markers"))
+    first, last = markers.split(",", 1) if "," in markers else ("+", "-")
+    comment = re.escape(syntax.comment)
+    opening = re.compile(rf"{comment}\s*+{re.escape(first)}(.*)")
+    number = file.start
+    while number < len(lines):
+        if found := opening.match(lines[number]):
+            block = _opened(number, found[1].removesuffix(syntax.comment_end))
+            closing = re.compile(rf"{comment}\s*+{re.escape(str(block.options.get('endofcell', last)))}\s*")
+            ends = unquoted(lines, number + 1, syntax)
+            end = next(
+                (n for n in ends if closing.fullmatch(lines[n]) or opening.match(lines[n])), len(lines)
+            )
+            closed = end < len(lines) and not opening.match(lines[end])
+            number = _after_gap(lines, end + 1, most=2) if closed else end
+        else:
+            end = next((n for n in range(number, len(lines)) if not _is_prose(lines[n], syntax)), len(lines))
+            is_prose = end > number and not (end < len(lines) and lines[end].strip())
+            block = Block("markdown" if is_prose else "code", number, [])
+            end = end if is_prose else _paragraph_end(lines, number, syntax, opening)
+            number = _after_paragraph(lines, number, end)
+        yield _filled(block, _without_gap(lines[block.start : end]), syntax)
+
+
+def spin(file: TextFile) -> Iterator[Block]:
+    """R, with prose behind `#'` and a chunk's options behind `#+`."""
+    lines, number = file.lines, file.start
+    while number < len(lines):
+        if lines[number].startswith("#'"):
+            end = next((n for n in range(number, len(lines)) if not lines[n].startswith("#'")), len(lines))
+            yield Block("markdown", number, [line[2:].removeprefix(" ") for line in lines[number:end]])
+        else:
+            marked = lines[number].startswith("#+")
+            block = _opened(number, lines[number][2:]) if marked else Block("code", number, [])
+            end = _paragraph_end(lines, block.start, file.syntax, re.compile("#['+]"))
+            yield _filled(block, _without_gap(lines[block.start : end]), file.syntax)
+        number = _after_paragraph(lines, number, end)
+
+
+def sphinx(file: TextFile) -> Iterator[Block]:
+    """Python, with prose in bare strings and in comments under a rule. An empty string parts two cells."""
+    lines, syntax = file.lines, file.syntax
+    # Jupytext opens the file with a cell of its own, for `%matplotlib inline`.
+    yield Block("code", file.start, [])
+    number = file.start
+    while number < len(lines):
+        later = islice(unquoted(lines, number, syntax), 1, None)
+        if lines[number] in ('""', "''"):
+            end = number + 1
+        elif _RULE.fullmatch(lines[number]):
+            end = next((n for n in later if not lines[n].startswith("#")), len(lines))
+            yield _filled(Block("markdown", number + 1, []), lines[number + 1 : end], syntax)
+        elif lines[number].startswith(('"""', "'''")):
+            end = next(later, len(lines))
+            yield _filled(Block("markdown", number, []), lines[number:end], syntax)
+        else:
+            ends = (n for n in later if lines[n].startswith(('""', "''")) or _RULE.fullmatch(lines[n]))
+            end = next(ends, len(lines))
+            yield _filled(Block("code", number, []), _without_gap(lines[number:end]), syntax)
+        number = _after_gap(lines, end, most=2)
+
+
+def _opened(number: int, text: str) -> Block:
+    """The block that a marker on this line opens, still without its lines."""
+    title, options = inline_options(text)
+    named = _KIND.search(title)
+    name = named[1] if named else options.get("cell_type")
+    kind: Kind = "markdown" if name in ("markdown", "md") else "raw" if name == "raw" else "code"
+    language = options.get("language")
+    title = _KIND.sub("", title).strip()
+    return Block(kind, number + 1, [], options, title, language if isinstance(language, str) else None)
+
+
+def _filled(block: Block, lines: list[str], syntax: Syntax) -> Block:
+    """Take off the comment marks that keep prose, other languages and magics from running."""
+    if block.kind != "code" and (quoted := _QUOTED.fullmatch("\n".join(lines))):
+        blank = len(lines) - len(list(dropwhile(lambda line: not line.strip(), lines)))
+        block.lines = [""] * blank + quoted[2].split("\n")
+    elif block.kind != "code" or block.language or _is_commented_out(block.options, lines, syntax):
+        block.lines = [syntax.uncomment(line) for line in lines]
+    else:
+        block.lines = with_magics(lines, syntax)
+    return block
+
+
+def _is_commented_out(options: dict[str, Any], lines: list[str], syntax: Syntax) -> bool:
+    """A cell that is to run only in the notebook, or nowhere."""
+    inactive = "active" in options or "run_control" in options or "active-" in str(options.get("tags"))
+    return inactive and all(line.startswith(syntax.comment) for line in lines if line)
+
+
+def _is_prose(line: str, syntax: Syntax) -> bool:
+    twice = syntax.uncomment(line).lstrip().startswith(syntax.comment)
+    return line.startswith(syntax.comment) and (twice or not commented_magic(syntax).match(line))
+
+
+def _paragraph_end(lines: list[str], start: int, syntax: Syntax, marker: re.Pattern[str]) -> int:
+    """Code goes on past blank lines for as long as it is indented."""
+    gap = None
+    for number in unquoted(lines, start, syntax):
+        line = lines[number]
+        if not line.strip():
+            gap = number if gap is None else gap
+        elif line[0].isspace():
+            gap = None
+        elif gap is not None or marker.match(line):
+            return number if gap is None else gap
+    return len(lines) if gap is None else gap
+
+
+def _after_paragraph(lines: list[str], start: int, end: int) -> int:
+    return _after_gap(lines, end, most=len(lines)) if end > start or not lines[end].strip() else end + 1
+
+
+def _after_gap(lines: list[str], number: int, most: int) -> int:
+    last = min(number + most, len(lines))
+    return next((n for n in range(number, last) if lines[n].strip()), last)
+
+
+def _without_gap(lines: list[str]) -> list[str]:
+    while lines and not lines[-1].strip():
+        lines.pop()
+    return lines
