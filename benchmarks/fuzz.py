@@ -21,10 +21,12 @@ from jupyter_nbextract import Limits, extract
 from jupyter_nbextract.errors import BadQuery
 from jupyter_nbextract.formats.as_json import encode
 from jupyter_nbextract.search.backends.sqlite_file import open_sqlite
-from jupyter_nbextract.search.engine import Search
-from jupyter_nbextract.search.mounts import MountedIndex
+from jupyter_nbextract.search.engine import search_notebooks
+from jupyter_nbextract.search.figures import search_figures
 from jupyter_nbextract.search.query import SORTS, Request, parse
 from jupyter_nbextract.search.records import record, tokens_of
+from jupyter_nbextract.search.retrieval.mounts import MountedIndex
+from jupyter_nbextract.search.retrieval.scope import Scope
 from tests.reader import checks, mutations
 
 from .measure import report
@@ -86,15 +88,15 @@ def query_rounds(seeds):
                 limit=rng.choice([1, 50]),
                 offset=rng.choice([0, 0, 3, 100]),
             )
-            search = Search([MountedIndex(index)], request)
-            body = (search.figures() if rng.random() < 0.2 else search.notebooks()).body
+            search = search_figures if rng.random() < 0.2 else search_notebooks
+            page = search(Scope([MountedIndex(index)]), request)
         except BadQuery as error:
             encode(error.message)
             return "refused"
-        for result in json.loads(encode(body))["results"]:
+        for result in json.loads(encode(page))["results"]:
             for match in result.get("matches", []):
                 assert all(0 <= start <= end <= len(match["snippet"]) for start, end in match["ranges"])
-        return "found" if body["total"] else "not found"
+        return "found" if page.total else "not found"
 
     with tempfile.TemporaryDirectory() as scratch, open_sqlite(Path(scratch, "index")) as index:
         index.put([record(f"f{n % 3}/é {n}.ipynb", "1:1:1", each) for n, each in enumerate(documents)])

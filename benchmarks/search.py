@@ -75,7 +75,7 @@ def searching(root, scratch):
         our_times, their_times, (answer, *_) = zip(*samples, strict=True)
         ours, theirs = statistics.median(our_times), statistics.median(their_times)
         ratios.append(theirs / ours)
-        total = f"{'' if answer['total_is_exact'] else '~'}{answer['total']}"
+        total = f"{answer['total']}{'' if answer['total_is_exact'] else '+'}"
         report(
             f"  {query}",
             f"{ours * 1000:5.1f} ms, rg {theirs * 1000:.0f} ms, {ratios[-1]:5.1f}x, {total} found",

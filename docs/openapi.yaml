@@ -60,6 +60,7 @@ paths:
         - {$ref: "#/components/parameters/sort"}
         - {$ref: "#/components/parameters/limit"}
         - {$ref: "#/components/parameters/offset"}
+        - {$ref: "#/components/parameters/count"}
       responses:
         "200": {$ref: "#/components/responses/Notebooks"}
         default: {$ref: "#/components/responses/Error"}
@@ -76,6 +77,7 @@ paths:
         - {$ref: "#/components/parameters/sort"}
         - {$ref: "#/components/parameters/limit"}
         - {$ref: "#/components/parameters/offset"}
+        - {$ref: "#/components/parameters/count"}
       responses:
         "200": {$ref: "#/components/responses/Figures"}
         default: {$ref: "#/components/responses/Error"}
@@ -357,7 +359,8 @@ components:
     regex: {name: regex, in: query, schema: {type: boolean, default: false}, description: q is one pattern}
     folder: {name: folder, in: query, schema: {type: string}, description: Look only here}
     recursive: {name: recursive, in: query, schema: {type: boolean, default: true}, description: In subfolders too}
-    sort: {name: sort, in: query, schema: {enum: [relevance, modified, path]}}
+    sort: {name: sort, in: query, schema: {enum: [relevance, modified, path, natural]}}
+    count: {name: count, in: query, schema: {type: boolean, default: false}, description: Make the total exact}
     limit: {name: limit, in: query, schema: {type: integer, minimum: 0, default: 50}, description: More than 500 is 500}
     offset: {name: offset, in: query, schema: {type: integer, minimum: 0, default: 0}}
     kind: {name: kind, in: path, required: true, schema: {enum: [text, txt, html, xml, ignore]}, example: text}
@@ -555,11 +558,12 @@ components:
         text: {type: string}
     Notebooks:
       type: object
-      required: [total, total_is_exact, total_is_minimum, indexing, problems, results]
+      required: [total, total_is_exact, total_is_minimum, partly_indexed, indexing, problems, results]
       properties:
         total: {type: integer}
         total_is_exact: {type: boolean}
-        total_is_minimum: {type: boolean, description: The inexact total is a lower bound}
+        total_is_minimum: {type: boolean, description: Whenever the total is not exact}
+        partly_indexed: {type: array, items: {type: string}, description: Up to ten notebooks with text too long to search}
         indexing: {type: boolean}
         problems: {type: array, items: {$ref: "#/components/schemas/Problem"}}
         results: {type: array, items: {$ref: "#/components/schemas/Notebook"}}
@@ -581,7 +585,7 @@ components:
         matches: {type: array, items: {$ref: "#/components/schemas/Match"}}
     Match:
       type: object
-      required: [cell, cell_id, kind, output, line, column, snippet, ranges, figure]
+      required: [cell, cell_id, kind, output, line, column, snippet, ranges, end, figure]
       properties:
         cell: {type: integer}
         cell_id: {type: [string, "null"]}
@@ -591,6 +595,11 @@ components:
         column: {type: integer, description: Where in the line the snippet starts}
         snippet: {type: string}
         ranges: {type: array, items: {type: array, items: {type: integer}, minItems: 2, maxItems: 2}, description: In code points}
+        end:
+          type: [object, "null"]
+          description: Where the match ends, if it goes on past this line
+          required: [line, column]
+          properties: {line: {type: integer}, column: {type: integer}}
         figure: {$ref: "#/components/schemas/Place"}
     Place:
       type: [object, "null"]
@@ -600,17 +609,18 @@ components:
         output: {type: integer}
     Figures:
       type: object
-      required: [total, total_is_exact, total_is_minimum, indexing, problems, results]
+      required: [total, total_is_exact, total_is_minimum, partly_indexed, indexing, problems, results]
       properties:
         total: {type: integer}
         total_is_exact: {type: boolean}
-        total_is_minimum: {type: boolean, description: The inexact total is a lower bound}
+        total_is_minimum: {type: boolean, description: Whenever the total is not exact}
+        partly_indexed: {type: array, items: {type: string}, description: Up to ten notebooks with text too long to search}
         indexing: {type: boolean}
         problems: {type: array, items: {$ref: "#/components/schemas/Problem"}}
         results: {type: array, items: {$ref: "#/components/schemas/Figure"}}
     Figure:
       type: object
-      required: [path, cell, cell_id, output, media_type, sha256, caption, title, modified]
+      required: [path, cell, cell_id, output, media_type, sha256, caption, title, modified, status, warnings]
       properties:
         path: {type: string}
         cell: {type: integer}
@@ -621,6 +631,8 @@ components:
         caption: {type: string}
         title: {type: [string, "null"]}
         modified: {type: [string, "null"], format: date-time}
+        status: {enum: [success, partial, failed]}
+        warnings: {type: array, items: {$ref: "#/components/schemas/Warning"}}
     Status:
       type: object
       required: [state, indexed, pending, failed, revision, watching, problems, skipped]

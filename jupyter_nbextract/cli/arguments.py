@@ -128,7 +128,9 @@ def _search(command: argparse.ArgumentParser) -> None:
     command.add_argument("-s", "--case", action="store_true", help="match case")
     command.add_argument("-w", "--word", action="store_true", help="match whole words")
     command.add_argument("-e", "--regex", action="store_true", help="QUERY is one regular expression")
-    command.add_argument("--sort", choices=["relevance", "modified", "path"], help="the order of the results")
+    command.add_argument(
+        "--sort", choices=["relevance", "modified", "path", "natural"], help="the order of the results"
+    )
     command.add_argument("--limit", type=_positive, default=50, metavar="N", help="at most N notebooks (50)")
     command.add_argument("-l", "--files-with-matches", action="store_true", help="print only the paths")
     command.add_argument("--json", action="store_true", help="print the answer of the REST API")

@@ -6,13 +6,17 @@ import sys
 from argparse import Namespace
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from functools import partial
+
+import msgspec
 
 from ..config.settings import Settings
 from ..errors import BadQuery, IndexDamaged, IndexUnavailable
-from ..search.matcher import Matcher
+from ..search.engine import search_notebooks
+from ..search.matching.matcher import Matcher
 from ..search.query import Request, parse
-from ..service import search_jobs
+from ..search.results import NotebookResult, Page
+from ..service.search_jobs import Conditions, P, Search, as_page
 from .config import configured
 from .index import refresh
 from .terminal import Failure, complain, harmless_json, one_line, say, write
@@ -25,48 +29,50 @@ def search(arguments: Namespace) -> int:
         query = parse(arguments.query, case=arguments.case, word=arguments.word, regex=arguments.regex)
         # A bad pattern is refused before any indexing.
         Matcher(query)
-        found = _find(
-            configured(arguments)[0], Request(query=query, sort=arguments.sort, limit=arguments.limit)
-        )
+        request = Request(query=query, sort=arguments.sort, limit=arguments.limit)
+        page = _find(configured(arguments)[0], partial(search_notebooks, request=request))
     except BadQuery as error:
         raise Failure(error.message) from error
     except IndexUnavailable as error:
         raise Failure(str(error)) from error
-    for problem in found.problems:
-        complain(problem["message"])
-    body = found.answer.body
+    for problem in page.problems:
+        complain(problem.message)
     if arguments.json:
-        write(harmless_json(search_jobs.reply(found, False, []).body) + b"\n")
+        write(harmless_json(msgspec.json.encode(page)) + b"\n")
     else:
-        _print(body, arguments)
-    return 0 if body["results"] else 1
+        _print(page, arguments)
+    return 0 if page.results else 1
 
 
-def _find(settings: Settings, request: Request) -> search_jobs.Found:
+def _find(settings: Settings, search: Search[P]) -> P:
     if settings.writes:
         # A shared collection has its own writer; here it is only read.
         reader = replace(settings, writes="", collections=(("", settings.writes),))
-        return search_jobs.find(reader, request, False, frozenset(), skip_own=True)
+        return as_page(reader, search, Conditions(collections_only=True)).page
     with suppress(IndexDamaged):
         asyncio.run(refresh(settings))
-        return search_jobs.find(settings, request, False, frozenset())
+        return as_page(settings, search, Conditions()).page
     asyncio.run(refresh(settings))
-    return search_jobs.find(settings, request, False, frozenset())
+    return as_page(settings, search, Conditions()).page
 
 
-def _print(body: dict[str, Any], arguments: Namespace) -> None:
+def _print(page: Page[NotebookResult], arguments: Namespace) -> None:
+    def shown(path: str) -> str:
+        return one_line(os.path.normpath(os.path.join(arguments.folder, path)))
+
     coloured = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-    for result in body["results"]:
-        path = one_line(os.path.normpath(os.path.join(arguments.folder, result["path"])))
-        path = f"{_PATH}{path}{_PLAIN}" if coloured else path
-        if arguments.files_with_matches or not result["matches"]:
+    for result in page.results:
+        path = f"{_PATH}{shown(result.path)}{_PLAIN}" if coloured else shown(result.path)
+        if arguments.files_with_matches or not result.matches:
             say(path)
             continue
-        for match in result["matches"]:
-            snippet = one_line(match["snippet"])
-            for start, end in reversed(match["ranges"]) if coloured else ():
+        for match in result.matches:
+            snippet = one_line(match.snippet)
+            for start, end in reversed(match.ranges) if coloured else ():
                 snippet = f"{snippet[:start]}{_MATCH}{snippet[start:end]}{_PLAIN}{snippet[end:]}"
-            say(f"{path}: cell {match['cell']}: {snippet}")
-    if (more := body["total"] - len(body["results"])) > 0:
-        sys.stdout.flush()
-        complain(f"{'' if body['total_is_exact'] else 'About '}{more:,} more. Use --limit to see them.")
+            say(f"{path}: cell {match.cell}: {snippet}")
+    sys.stdout.flush()
+    if (more := page.total - len(page.results)) > 0:
+        complain(f"{'' if page.total_is_exact else 'At least '}{more:,} more. Use --limit to see them.")
+    if page.partly_indexed:
+        complain(f"Some text was too long to be searched, in {', '.join(map(shown, page.partly_indexed))}.")

@@ -1,1 +1,13 @@
-"""Turns Documents into records, and queries into results. Start at `engine.py`."""
+"""Turns Documents into index records, and queries into pages of results. Start at `engine.py`.
+
+| Where | Job |
+|---|---|
+| `query.py` | The query language, and the rest of a request |
+| `engine.py`, `figures.py` | One search for notebooks, and one for figures, from request to page |
+| `results.py` | What a page holds |
+| `records.py` | What is stored of a notebook |
+| `retrieval/` | Which notebooks may match, best first, going by tokens alone |
+| `matching/` | Whether and where a notebook matches, going by its text |
+| `text/` | The stored text and its searchable forms |
+| `backends/` | SQLite and OpenSearch, which only store records and look up tokens |
+"""

@@ -7,12 +7,13 @@ from typing import Literal, NamedTuple, get_args
 from ..errors import BadQuery
 from ..notebook.model import Kind
 from ..notebook.text import without_surrogates
+from .text.folding import fold
 
 MAX_QUERY_CHARACTERS = 2000
 DEFAULT_LIMIT = 50
 MAX_LIMIT = 500
 
-Sort = Literal["relevance", "modified", "path"]
+Sort = Literal["relevance", "modified", "path", "natural"]
 SORTS: tuple[Sort, ...] = get_args(Sort)
 KINDS: tuple[Kind, ...] = get_args(Kind)
 
@@ -56,6 +57,8 @@ class Request:
     sort: Sort | None = None
     limit: int = DEFAULT_LIMIT
     offset: int = 0
+    # Whether the total must be exact, however much reading that takes.
+    count: bool = False
 
     @property
     def ranked(self) -> bool:
@@ -71,7 +74,7 @@ def parse(text: str, *, case: bool = False, word: bool = False, regex: bool = Fa
     terms: dict[bool, list[str]] = {False: [], True: []}
     filters: list[Filter] = []
     for part in _PART.finditer(text):
-        key, value = part["key"], (part["quoted"] or part["value"] or "").casefold()
+        key, value = part["key"], fold(part["quoted"] or part["value"] or "")
         if key and value in _CHOICES.get(key, (value,)):
             filters.append(Filter(key, value, bool(part["minus"])))
         else:

@@ -1,9 +1,9 @@
-"""A Document as an index record, and a record's tokens."""
+"""A Document as an index record. It has three parts: a card to show, the text to search, and details."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeVar
 
-import orjson
+import msgspec
 
 from ..errors import IndexDamaged
 from ..formats.as_json import encode, summary
@@ -12,8 +12,11 @@ from ..notebook import markdown
 from ..notebook.model import Cell, Document, cells_of, passages_of
 from .backends.base import Part, Record
 from .imports import imported
-from .passages import StoredText
-from .tokens import facet_token, tokens
+from .results import NotebookResult
+from .retrieval.tokens import PARTLY_INDEXED, facet_token, tokens
+from .text.passages import CellTable, StoredText, pack
+
+T = TypeVar("T")
 
 _CAPTION_CHARACTERS = 120
 # A plot often follows its prose after a cell or two that prepare the data.
@@ -22,6 +25,7 @@ _CODE_CELLS_BETWEEN = 2
 
 class Figure(NamedTuple):
     cell: int
+    cell_id: str | None
     output: int
     media_type: str
     sha256: str
@@ -32,9 +36,11 @@ class Figure(NamedTuple):
 
 
 class Detail(NamedTuple):
-    cell_ids: list[str | None]
     figures: list[Figure]
     facets: list[str]
+
+
+_CARD, _DETAIL = msgspec.json.Decoder(NotebookResult), msgspec.json.Decoder(Detail)
 
 
 def record(path: str, fingerprint: str, document: Document) -> Record:
@@ -42,7 +48,9 @@ def record(path: str, fingerprint: str, document: Document) -> Record:
     passages = passages_of(cells)
     headings = "\n".join(heading.text for heading in document.outline)
     labels = (path.rpartition("/")[2], document.metadata.title or "", headings)
-    text, length = StoredText.pack(labels, passages)
+    figures = list(_figures(cells))
+    cell_table = CellTable([cell.id for cell in cells], {figure.cell: figure.output for figure in figures})
+    text, length = pack(labels, passages, cell_table)
     card = {
         **summary(document),
         "size": document.origin.size,
@@ -59,7 +67,7 @@ def record(path: str, fingerprint: str, document: Document) -> Record:
         length=length,
         parts={
             "card": encode(card),
-            "detail": encode(Detail([cell.id for cell in cells], list(_figures(cells)), facets)),
+            "detail": encode(Detail(figures, facets)),
             "text": text,
         },
     )
@@ -67,25 +75,24 @@ def record(path: str, fingerprint: str, document: Document) -> Record:
 
 def tokens_of(parts: Mapping[Part, bytes]) -> str:
     """Made from the stored parts alone, so that a back end can make them again to delete them."""
-    return tokens(StoredText(parts["text"]).folded, read_detail(parts["detail"]).facets)
+    return tokens(StoredText(parts["text"]), read_detail(parts["detail"]).facets)
 
 
-def read_json(stored: bytes) -> Any:
-    try:
-        return orjson.loads(stored)
-    except ValueError as error:
-        raise IndexDamaged(str(error)) from error
+def read_card(stored: bytes, path: str) -> NotebookResult:
+    result = _read(_CARD, stored)
+    result.path = path
+    return result
 
 
 def read_detail(stored: bytes) -> Detail:
-    cell_ids, figures, facets = read_json(stored)
-    return Detail(cell_ids, list(map(Figure._make, figures)), facets)
+    return _read(_DETAIL, stored)
 
 
-def read_landmarks(stored: bytes) -> tuple[list[str | None], dict[int, int]]:
-    """The little of a Detail that a match needs: the cells' ids, and the output of each one's last figure."""
-    cell_ids, figures, _ = read_json(stored)
-    return cell_ids, {figure[0]: figure[1] for figure in figures}
+def _read(decoder: "msgspec.json.Decoder[T]", stored: bytes) -> T:
+    try:
+        return decoder.decode(stored)
+    except (msgspec.DecodeError, ValueError) as error:
+        raise IndexDamaged(str(error)) from error
 
 
 def _facets(document: Document) -> Iterator[tuple[str, str | None]]:
@@ -97,6 +104,8 @@ def _facets(document: Document) -> Iterator[tuple[str, str | None]]:
     yield "has", "image" if document.images else None
     yield "has", "warning" if any(each.severity != "info" for each in document.warnings) else None
     yield "has", "error" if any(passage.kind == "error" for passage in passages) else None
+    if any(each.code == "text-clipped" for each in document.warnings):
+        yield PARTLY_INDEXED
     yield from (("tag", tag) for cell in cells for tag in cell.tags)
     code = "\n".join([passage.text for passage in passages if passage.kind == "code"])
     yield from (("imports", name) for name in imported(code))
@@ -110,6 +119,7 @@ def _figures(cells: tuple[Cell, ...]) -> Iterator[Figure]:
             for image in cell.images:
                 yield Figure(
                     image.cell,
+                    cell.id,
                     image.output,
                     image.media_type,
                     image.sha256,

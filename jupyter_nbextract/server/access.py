@@ -11,15 +11,12 @@ from tornado.web import HTTPError
 
 from .contents import ManagedStorage
 
-# Up to this many, every notebook that is counted gets the thorough check, and not only those shown.
-_THOROUGH = 200
-
 
 class Access:
     def __init__(self, handler: JupyterHandler, storage: ManagedStorage) -> None:
         self._handler, self._storage = handler, storage
         self._asks_authorizer = type(handler.authorizer) is not AllowAllAuthorizer
-        self._allowed: set[tuple[str, bool]] = set()
+        self._allowed: set[str] = set()
 
     @property
     def is_needed(self) -> bool:
@@ -41,19 +38,15 @@ class Access:
         except HTTPError:
             return False
 
-    async def reveals(self, path: str, *, thorough: bool = True) -> bool:
-        return not self.is_needed or (
-            await self.authorizes(path) and await self._storage.shows(path, thorough=thorough)
-        )
+    async def reveals(self, path: str) -> bool:
+        return not self.is_needed or (await self.authorizes(path) and await self._storage.shows(path))
 
-    async def refused(self, paths: list[str], shown: set[str]) -> set[str]:
-        refused = set()
+    async def refused(self, paths: list[str]) -> set[str]:
+        """Those that the user may not see. One that is only counted is checked as fully as one shown."""
         for path in paths:
-            thorough = path in shown or len(paths) <= _THOROUGH
-            if (path, thorough) not in self._allowed:
+            if path not in self._allowed:
+                # An authorizer need not yield, and there may be thousands to ask about.
                 await asyncio.sleep(0)
-                if await self.reveals(path, thorough=thorough):
-                    self._allowed.add((path, thorough))
-                else:
-                    refused.add(path)
-        return refused
+                if await self.reveals(path):
+                    self._allowed.add(path)
+        return set(paths) - self._allowed

@@ -1,25 +1,27 @@
 """The routes over the index: search, figures, status and reindex."""
 
 from dataclasses import replace
+from functools import partial
 
 from jupyter_server.auth.decorator import authorized
 from tornado import web
 
 from ..config.settings import contents_path
 from ..formats.as_json import encode
+from ..search.engine import search_notebooks
+from ..search.figures import search_figures
 from ..search.query import DEFAULT_LIMIT, MAX_LIMIT, SORTS, Request, parse
+from ..service.search_jobs import P, Search
 from .access import Access
 from .base import Handler
 
 
-class SearchHandler(Handler):
-    figures = False
+class QueryHandler(Handler):
+    """What the routes that take a query share."""
 
-    @web.authenticated
-    @authorized
-    async def get(self) -> None:
+    def search_request(self) -> Request:
         limit = self.number("limit")
-        request = Request(
+        return Request(
             query=parse(
                 self.text("q") or "", case=self.flag("case"), word=self.flag("word"), regex=self.flag("regex")
             ),
@@ -28,16 +30,27 @@ class SearchHandler(Handler):
             sort=self.choice("sort", SORTS),
             limit=DEFAULT_LIMIT if limit is None else min(limit, MAX_LIMIT),
             offset=self.number("offset") or 0,
+            count=self.flag("count"),
         )
+
+    async def answer(self, search: Search[P]) -> None:
         access = Access(self, self.storage)
         check = access.refused if access.is_needed else None
-        await self.send(
-            await self.for_caller(self.service.searches.search(request, figures=self.figures, check=check))
-        )
+        await self.send(await self.for_caller(self.service.searches.json(search, check)))
 
 
-class FiguresHandler(SearchHandler):
-    figures = True
+class SearchHandler(QueryHandler):
+    @web.authenticated
+    @authorized
+    async def get(self) -> None:
+        await self.answer(partial(search_notebooks, request=self.search_request()))
+
+
+class FiguresHandler(QueryHandler):
+    @web.authenticated
+    @authorized
+    async def get(self) -> None:
+        await self.answer(partial(search_figures, request=self.search_request()))
 
 
 class StatusHandler(Handler):

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 from ..config.settings import Settings
 from ..errors import IndexUnavailable
 from ..indexing.indexes import collection
-from ..search.mounts import MountedIndex
+from ..search.results import Problem
+from ..search.retrieval.mounts import MountedIndex
 
 if TYPE_CHECKING:
     from ..search.backends.opensearch.index import OpenSearchIndex
@@ -27,7 +28,7 @@ def reachable(settings: Settings) -> dict[str, "OpenSearchIndex"]:
     started = []
     for name in names:
         if name in _attempts and _attempts[name].done():
-            # Too old to use, but it tells whether the next one is worth waiting for.
+            # A connection from an earlier search is stale. Only note whether it failed.
             _outcome(name)
         if name not in _attempts:
             _attempts[name] = _threads.submit(collection, settings, name)
@@ -51,29 +52,29 @@ def note_failure(name: str, error: IndexUnavailable) -> None:
     _failures[name] = str(error)
 
 
-def problems(settings: Settings) -> list[dict[str, str]]:
+def problems(settings: Settings) -> list[Problem]:
     return [
-        {
-            "code": "collection-unavailable",
-            "message": f"The shared notebooks in {folder or 'this workspace'} are missing from the results. "
+        Problem(
+            "collection-unavailable",
+            f"The shared notebooks in {folder or 'this workspace'} are missing from the results. "
             + _failures[name],
-        }
+        )
         for folder, name in settings.collections
         if name in _failures
     ]
 
 
-def shelves(settings: Settings, indexes: dict[str, "OpenSearchIndex"]) -> list[MountedIndex]:
-    doors = (
+def mounted(settings: Settings, indexes: dict[str, "OpenSearchIndex"]) -> list[MountedIndex]:
+    accesses = (
         _CollectionAccess(settings, folder, indexes[name])
         for folder, name in settings.collections
         if name in indexes
     )
-    return [MountedIndex(door.index, door.mount, door.permits) for door in doors if door.opens]
+    return [MountedIndex(each.index, each.mount, each.permits) for each in accesses if each.is_open]
 
 
 class _CollectionAccess:
-    """One search's checks on one collection. The server runs as its user, so the disk has the answers."""
+    """Whether the user may read a collection's files. The server runs as that user, so it asks the disk."""
 
     def __init__(self, settings: Settings, folder: str, index: "OpenSearchIndex") -> None:
         self.mount = folder and folder + "/"
@@ -83,8 +84,8 @@ class _CollectionAccess:
         # Where one collection is attached inside another, the inner one has the say.
         inner = tuple(other for other, _ in settings.collections if len(other) > len(folder))
         self._rules = replace(settings.rules, mounts=inner)
-        self.opens = replace(settings.rules, mounts=()).admit(folder) and self._can(os.X_OK, folder)
-        self._folders = {folder: self.opens}
+        self.is_open = replace(settings.rules, mounts=()).admit(folder) and self._can(os.X_OK, folder)
+        self._folders = {folder: self.is_open}
 
     def permits(self, path: str) -> bool:
         return self._passes(path, os.R_OK)

@@ -4,23 +4,26 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
 
 from ..config.settings import Settings
 from ..errors import Busy, DeadlineMissed, IndexDamaged, IndexUnavailable, WorkerDied
 from ..indexing.indexer import Indexer
-from ..search.query import Request
+from ..search.results import Problem
 from ..workers.pool import Pool
 from . import search_jobs
-from .search_jobs import Problem, Reply
+from .search_jobs import Answer, Conditions, P, Search, T
 
 SEARCH_SECONDS = 20.0
 _PROBE_SECONDS = 3.0
 
-# Of these paths, the ones that the user may not see. The second list is the page about to be shown.
-AccessCheck = Callable[[list[str], set[str]], Awaitable[set[str]]]
+# Of these paths, the ones that the user may not see.
+AccessCheck = Callable[[list[str]], Awaitable[set[str]]]
 
 
 class Searches:
+    """Runs any kind of search, such as `partial(search_notebooks, request=...)`, for one user."""
+
     def __init__(self, settings: Settings, indexer: Indexer, pool: Pool) -> None:
         self._settings, self._indexer, self._pool = settings, indexer, pool
         self._collections: tuple[str, list[Problem]] = "", []
@@ -33,7 +36,7 @@ class Searches:
 
     def own_problems(self) -> list[Problem]:
         problem = self._indexer.problem
-        return [{"code": "index-unavailable", "message": problem}] if problem else []
+        return [Problem("index-unavailable", problem)] if problem else []
 
     def collections_state(self) -> tuple[str, list[Problem]]:
         """As last seen. Only this call asks the cluster, so an idle server leaves it alone."""
@@ -53,36 +56,36 @@ class Searches:
             self._probe = asyncio.create_task(probe())
         return self._collections
 
-    async def search(self, request: Request, *, figures: bool, check: AccessCheck | None) -> bytes:
+    async def page(self, search: Search[P], check: AccessCheck | None) -> P:
+        return await self._run(partial(search_jobs.as_page, self._settings, search), check)
+
+    async def json(self, search: Search[P], check: AccessCheck | None) -> bytes:
+        return await self._run(partial(search_jobs.as_json, self._settings, search), check)
+
+    async def _run(self, job: Callable[[Conditions], Answer[T]], check: AccessCheck | None) -> T:
         if self._indexer.problem and not self._settings.collections:
             raise IndexUnavailable(self._indexer.problem)
         with suppress(IndexDamaged):
             # Taken first: the indexer may meet a new index while the search is under way.
             known = self._indexer.summary.epoch
-            reply = await self._search(request, figures, check)
-            if not reply.epoch or known in ("", reply.epoch):
-                return reply.body
+            answer = await self._permitted(job, check)
+            if not answer.epoch or known in ("", answer.epoch):
+                return answer.page
         # The index is new. Ask again, so that the answer says that indexing is under way.
         self._indexer.request_scan()
-        return (await self._search(request, figures, check)).body
+        return (await self._permitted(job, check)).page
 
-    async def _search(self, request: Request, figures: bool, check: AccessCheck | None) -> Reply:
-        indexing, problems = self._indexer.busy, self.own_problems()
-        job = self._settings, request, figures
-        if check is None:
-            return await self._pool.run(
-                search_jobs.find_and_reply, *job, indexing, problems, deadline=SEARCH_SECONDS
-            )
+    async def _permitted(
+        self, job: Callable[[Conditions], Answer[T]], check: AccessCheck | None
+    ) -> Answer[T]:
+        """Search again, without the notebooks that the user is refused, until an answer rests on none."""
+        indexing, problems = self._indexer.busy, tuple(self.own_problems())
         refused: frozenset[str] = frozenset()
         while True:
-            found = await self._pool.run(
-                search_jobs.find, *job, refused, bool(problems), deadline=SEARCH_SECONDS
+            conditions = Conditions(
+                refused=refused if check else None, indexing=indexing, own_problems=problems
             )
-            body = found.answer.body
-            if newly_refused := await check(
-                found.answer.paths, {result["path"] for result in body["results"]}
-            ):
-                refused |= newly_refused
-                continue
-            body["total_is_exact"] &= found.answer.complete
-            return search_jobs.reply(found, indexing, problems)
+            answer = await self._pool.run(job, conditions, deadline=SEARCH_SECONDS)
+            if not (check and (newly_refused := await check(answer.rests_on))):
+                return answer
+            refused |= newly_refused

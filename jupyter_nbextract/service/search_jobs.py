@@ -1,65 +1,75 @@
 """Worker jobs that search the workspace's own index and its attached collections."""
 
+from collections.abc import Callable
 from contextlib import ExitStack
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+import msgspec
 
 from ..config.settings import Settings
 from ..errors import ClusterUnreachable, CollectionUnavailable, IndexUnavailable
-from ..formats.as_json import encode
 from ..indexing.indexes import own_index
-from ..search.engine import Answer, Search
-from ..search.mounts import MountedIndex
-from ..search.query import Request
+from ..search.results import Page, Problem
+from ..search.retrieval.mounts import MountedIndex
+from ..search.retrieval.scope import Scope
 from . import collections
 
-Problem = dict[str, str]
+T = TypeVar("T")
+P = TypeVar("P", bound=Page[Any])
+
+# Any kind of search, with its arguments bound. It goes to a worker, so it must be picklable.
+Search = Callable[[Scope], P]
 
 
-class Found(NamedTuple):
-    answer: Answer
-    problems: list[Problem]
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Conditions:
+    """What the caller knows, and a worker cannot."""
+
+    # None if nobody checks access afterwards. See `Scope`.
+    refused: frozenset[str] | None = None
+    indexing: bool = False
+    # With any, the workspace's own index is left out.
+    own_problems: tuple[Problem, ...] = ()
+    collections_only: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Answer(Generic[T]):
+    page: T
+    # The page may be shown only if the user may see all of these.
+    rests_on: list[str]
+    # Of the workspace's own index.
     epoch: str
 
 
-class Reply(NamedTuple):
-    """A search's answer, ready to send."""
-
-    body: bytes
-    epoch: str
-
-
-def find(
-    settings: Settings, request: Request, figures: bool, refused: frozenset[str], skip_own: bool = False
-) -> Found:
+def as_page(settings: Settings, search: Search[P], conditions: Conditions) -> Answer[P]:
     """Search everything that can be reached, and say what could not be."""
     attached = collections.reachable(settings)
     with ExitStack() as stack:
-        own = [] if skip_own else [MountedIndex(stack.enter_context(own_index(settings)))]
+        has_own = not (conditions.own_problems or conditions.collections_only)
+        own = [MountedIndex(stack.enter_context(own_index(settings)))] if has_own else []
         while own or attached:
+            scope = Scope(own + collections.mounted(settings, attached), conditions.refused)
             try:
-                search = Search(own + collections.shelves(settings, attached), request, refused)
-                answer = search.figures() if figures else search.notebooks()
-                return Found(answer, collections.problems(settings), own[0].index.epoch() if own else "")
+                page = search(scope)
             except CollectionUnavailable as error:
                 if error.name not in attached:
                     raise
                 for name in list(attached) if isinstance(error, ClusterUnreachable) else [error.name]:
                     collections.note_failure(name, error)
                     del attached[name]
-    raise IndexUnavailable(" ".join(problem["message"] for problem in collections.problems(settings)))
+                continue
+            page.indexing = conditions.indexing
+            page.problems += [*conditions.own_problems, *collections.problems(settings)]
+            return Answer(page, list(scope.to_check), own[0].index.epoch() if own else "")
+    raise IndexUnavailable(" ".join(problem.message for problem in collections.problems(settings)))
 
 
-def reply(found: Found, indexing: bool, problems: list[Problem]) -> Reply:
-    return Reply(
-        encode({**found.answer.body, "indexing": indexing, "problems": problems + found.problems}),
-        found.epoch,
-    )
-
-
-def find_and_reply(
-    settings: Settings, request: Request, figures: bool, indexing: bool, problems: list[Problem]
-) -> Reply:
-    return reply(find(settings, request, figures, frozenset(), skip_own=bool(problems)), indexing, problems)
+def as_json(settings: Settings, search: Search[P], conditions: Conditions) -> Answer[bytes]:
+    """Encoded here, so that the server's event loop only passes bytes on."""
+    answer = as_page(settings, search, conditions)
+    return Answer(msgspec.json.encode(answer.page), answer.rests_on, answer.epoch)
 
 
 def probe(settings: Settings) -> tuple[str, list[Problem]]:

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ..indexing.indexer import Indexer
+from ..search.results import Problem
 from .search import Searches
-from .search_jobs import Problem
 
 
 @dataclass(frozen=True, slots=True)

@@ -68,7 +68,7 @@ def test_a_malformed_url_is_refused_without_being_quoted(hub, url):
 def test_an_unknown_certificate_is_sent_nothing(hub, guarded):
     hub.publish({"shared/a.ipynb": "needle"})
     reader = hub.reader(guarded.url, opensearch_username=USER, opensearch_password=PASSWORD)
-    assert "TLS" in search_jobs.probe(reader.settings)[1][0]["message"]
+    assert "TLS" in search_jobs.probe(reader.settings)[1][0].message
     assert guarded.calls == []
 
 

@@ -103,7 +103,7 @@ def test_a_silent_cluster_is_not_asked_again_by_every_search(hub, proxy, monkeyp
     monkeypatch.setattr(back_end, "READER_SECONDS", 600)
     for _ in range(5):
         assert reader.paths("needle") == ["mine.ipynb"]
-    assert "does not answer in time" in search_jobs.probe(reader.settings)[1][0]["message"]
+    assert "does not answer in time" in search_jobs.probe(reader.settings)[1][0].message
     eventually(lambda: len(proxy.calls) == 2)
 
 
@@ -128,7 +128,7 @@ def test_a_missing_collection_is_named_and_not_created(hub):
     for _ in range(2):
         assert reader.paths("needle") == ["shared/a.ipynb"]
         [problem] = search_jobs.probe(reader.settings)[1]
-        assert "in other are missing" in problem["message"] and "no such collection" in problem["message"]
+        assert "in other are missing" in problem.message and "no such collection" in problem.message
 
 
 def test_some_other_service_at_the_url(hub, proxy):

@@ -7,7 +7,9 @@ import pytest
 from support.notebooks import code, display, markdown, notebook, png, stream
 
 from jupyter_nbextract import extract
-from jupyter_nbextract.search import selection
+from jupyter_nbextract.notebook.model import cells_of, passages_of
+from jupyter_nbextract.search.retrieval import exact
+from jupyter_nbextract.search.text.folding import fold
 
 WORDS = "df DF roc ROC process roc_curve x.y( a_b Straße STRASSE οδος ΟΔΟΣ "
 WORDS += "数据 数据集 卷积，网络 ☕ 3.14 2024 é É -> %% %%time := %>% ]).~ ﬁn run_0042 RUN-00421 n1234567890"
@@ -32,14 +34,14 @@ def library(new_library):
 @pytest.fixture(scope="module")
 def texts(library):
     return {
-        f.relative_to(library.root).as_posix(): (extract(f).text, f.name)
+        f.relative_to(library.root).as_posix(): (*(p.text for p in passages_of(cells_of(extract(f)))), f.name)
         for f in library.root.rglob("*.ipynb")
     }
 
 
 def holds(text, term, case, word):
     if not case:
-        text, term = text.casefold(), term.casefold()
+        text, term = fold(text), fold(term)
     before = r"(?<!\w)" if word and re.match(r"\w", term[0]) else ""
     after = r"(?!\w)" if word and re.match(r"\w", term[-1]) else ""
     return re.search(before + re.escape(term) + after, text) is not None
@@ -77,20 +79,22 @@ def test_results_and_totals(library, texts):
 
 
 @pytest.mark.parametrize("figures", [False, True])
-def test_paging_neither_skips_nor_repeats_even_when_the_total_is_an_estimate(
+def test_paging_neither_skips_nor_repeats_even_when_the_total_is_a_minimum(
     library, texts, monkeypatch, figures
 ):
-    monkeypatch.setattr(selection, "SMALL_COUNTING_BYTES", 0)
-    estimates = 0
+    monkeypatch.setattr(exact, "SMALL_COUNTING_BYTES", 0)
+    minimums = 0
     for q, options, _ in queries(texts, 3, 14):
         whole = library.search(q, limit=500, figures=figures, **options)["results"]
+        counted = library.search(q, limit=0, count=True, figures=figures, **options)
+        assert (counted["total"], counted["total_is_exact"]) == (len(whole), True)
         for offset in range(0, len(whole), 45):
             page = library.search(q, limit=45, offset=offset, figures=figures, **options)
             assert page["results"] == whole[offset : offset + 45], (q, offset)
-            assert page["total"] == len(whole) or not page["total_is_exact"]
+            assert page["total"] == len(whole) or (page["total"] < len(whole) and page["total_is_minimum"])
             assert page["total"] > offset + 45 or len(whole) <= offset + 45
-            estimates += not page["total_is_exact"]
-    assert estimates
+            minimums += not page["total_is_exact"]
+    assert minimums
 
 
 @pytest.mark.parametrize("pattern", ["^roc", "proc(ess)?$", "数据.?网|x\\.y", "roc_?cur+ve", "df+ [0-9]"])

@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from jupyter_nbextract.errors import BadQuery
-from jupyter_nbextract.search.matcher import Matcher
-from jupyter_nbextract.search.pattern import required_text
+from jupyter_nbextract.search.matching.matcher import Matcher
+from jupyter_nbextract.search.matching.pattern import required_text
 from jupyter_nbextract.search.query import Filter, parse
 
 

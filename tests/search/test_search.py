@@ -112,6 +112,7 @@ def test_a_result(library):
             "column": 0,
             "snippet": "df = pd.read_csv(f)",
             "ranges": [[8, 16]],
+            "end": None,
             "figure": {"cell": 2, "output": 3},
         }
     ]
@@ -207,3 +208,21 @@ def test_any_part_of_a_numbered_name_is_found_even_among_very_many(new_library):
     assert library.names("job-105999") == library.names("B-1059") == {"log"}
     assert library.names("job_1059") == {"Job_1059"}
     assert library.names("-job-105999") == {"Job_1059"}
+
+
+def test_the_natural_order_is_the_file_browsers(new_library):
+    names = ["_z", "2", "10.3", "10.12", "a/9", "a/10", "a b", "B", "e01", "e1", "É2", "e10", "z"]
+    paths = [f"{name}.ipynb" for name in names]
+    library = new_library(dict.fromkeys(paths, notebook(code("x", display(png())))))
+    for q, figures in ("", False), ("x", False), ("x", True):
+        assert library.paths(q, sort="natural", figures=figures) == paths
+    assert library.paths("x", sort="path") == sorted(paths)
+
+
+def test_a_figure_has_its_notebooks_status_and_warnings(new_library):
+    library = new_library(
+        {"a.ipynb": notebook(code("x", display(png()), metadata={"nbsphinx-thumbnail": 1}))}
+    )
+    (figure,), (result,) = (library.search(figures=figures)["results"] for figures in (True, False))
+    assert (figure["status"], figure["warnings"]) == ("success", result["warnings"])
+    assert figure["warnings"]

@@ -1,9 +1,13 @@
 """A folder of notebooks with its index, searched in this process."""
 
+import json
+from functools import partial
 from pathlib import Path
 
 from jupyter_nbextract.files.reading import NotebookFile
 from jupyter_nbextract.indexing import jobs
+from jupyter_nbextract.search.engine import search_notebooks
+from jupyter_nbextract.search.figures import search_figures
 from jupyter_nbextract.search.query import Request, parse
 from jupyter_nbextract.service import search_jobs
 
@@ -29,7 +33,10 @@ class Library:
 
     def search(self, q="", *, case=False, word=False, regex=False, figures=False, **options):
         request = Request(query=parse(q, case=case, word=word, regex=regex), **options)
-        return search_jobs.find(self.settings, request, figures, frozenset()).answer.body
+        return self.run(partial(search_figures if figures else search_notebooks, request=request))
+
+    def run(self, search):
+        return json.loads(search_jobs.as_json(self.settings, search, search_jobs.Conditions()).page)
 
     def paths(self, q="", **options):
         return [result["path"] for result in self.search(q, **options)["results"]]

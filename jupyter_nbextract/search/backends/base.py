@@ -54,18 +54,19 @@ class Plan:
     certain: Clause | None = None
     # A candidate's score is the sum of the weights of the clauses it satisfies.
     boosts: tuple[tuple[Clause, int], ...] = ()
-    # Empty, or ending in a slash.
+    # Composed, and empty or ending in a slash.
     prefix: str = ""
     recursive: bool = True
-    # Case-folded parts of every match's path. A back end may use them to send less.
+    # Folded parts of every match's path. A back end may use them to send less.
     path_hints: tuple[str, ...] = ()
-    by_path: bool = False
+    # Among equal scores.
+    order: Literal["modified", "path", "natural"] = "modified"
     # If not, a tally may leave the images uncounted.
     counts_images: bool = False
 
 
 class Candidate(NamedTuple):
-    """Candidates sort as tuples do: best score, then newest, then path. In path order both ranks are 0."""
+    """Candidates sort as tuples do: best score, then newest, then path. In other orders both ranks are 0."""
 
     score_rank: int
     age_rank: int

@@ -12,6 +12,8 @@ import orjson
 
 from ...errors import IndexDamaged
 from ..records import tokens_of
+from ..retrieval.order import natural_key
+from ..text.folding import compose
 from .base import (
     EVERY,
     FORMAT_VERSION,
@@ -32,13 +34,23 @@ _COMPACT_BATCH = 64
 _RANKED_BATCH = 72
 _MERGED_PAGES = 2000
 
+# A candidate's age rank, and what to sort by.
+_ORDERS = {
+    "modified": ("-modified", "modified DESC, path"),
+    "path": ("0", "path"),
+    "natural": ("0", "natural_key, path"),
+}
+
 _SCHEMA = (
     # A removed notebook keeps its row, with no path, until compact() has taken its tokens out.
     # Ids are never used twice, so a token left behind can never point at another notebook.
     """CREATE TABLE notebooks (
         id INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT UNIQUE, fingerprint TEXT,
-        modified INTEGER, failed INTEGER, images INTEGER, length INTEGER)""",
+        modified INTEGER, failed INTEGER, images INTEGER, length INTEGER,
+        composed_path TEXT, natural_key TEXT)""",
     "CREATE INDEX newest ON notebooks (modified DESC, path)",
+    "CREATE INDEX by_folder ON notebooks (composed_path)",
+    "CREATE INDEX natural_order ON notebooks (natural_key, path)",
     # A row for each part, so that reading one never pages through another.
     "CREATE TABLE parts (id INTEGER PRIMARY KEY, data BLOB)",
     """CREATE VIRTUAL TABLE tokens USING fts5 (
@@ -120,7 +132,8 @@ class SqliteIndex:
             self._unlist(record.path for record in records)
             ids = [
                 self._db.execute(
-                    "INSERT INTO notebooks VALUES (NULL, ?, ?, ?, ?, ?, ?)", record[:-1]
+                    "INSERT INTO notebooks VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
+                    (*record[:-1], *_path_keys(record.path)),
                 ).lastrowid
                 for record in records
             ]
@@ -149,8 +162,8 @@ class SqliteIndex:
         with self._writing():
             # Where the new path is taken, another server has been here first.
             self._db.executemany(
-                "UPDATE OR IGNORE notebooks SET path = ? WHERE path = ?",
-                ((new, old) for old, new in moves.items()),
+                "UPDATE OR IGNORE notebooks SET path = ?, composed_path = ?, natural_key = ? WHERE path = ?",
+                ((new, *_path_keys(new), old) for old, new in moves.items()),
             )
             self._unlist(moves)
             self._changed()
@@ -195,7 +208,7 @@ class SqliteIndex:
 
     def _rows(self, plan: Plan, among: list[int] | None = None) -> Iterable[Any]:
         source, arguments = _source(plan, among)
-        age, order = ("0", "path") if plan.by_path else ("-modified", "modified DESC, path")
+        age, order = _ORDERS[plan.order]
         return self._db.execute(
             f"SELECT 0, {age}, path, id, images, length {source} ORDER BY {order}", arguments
         )
@@ -231,8 +244,8 @@ class SqliteIndex:
         return ids
 
     def count(self, plan: Plan) -> Tally:
-        untidy = self._db.execute("SELECT 1 FROM notebooks WHERE path IS NULL").fetchone()
-        if plan.recursive and not (plan.prefix or plan.counts_images or untidy):
+        has_removed = self._db.execute("SELECT 1 FROM notebooks WHERE path IS NULL").fetchone()
+        if plan.recursive and not (plan.prefix or plan.counts_images or has_removed):
             # Looking each notebook up is most of the cost of counting.
             if plan.possible == EVERY:
                 return Tally(self._db.execute("SELECT count(*) FROM notebooks").fetchone()[0], 0)
@@ -246,6 +259,10 @@ class SqliteIndex:
         ids = str(sorted(_part_id(int(key), part) for key in keys))
         sql = f"SELECT parts.id / {len(PARTS)}, data FROM json_each(?) CROSS JOIN parts ON parts.id = value"
         return self._db.execute(sql, [ids])
+
+
+def _path_keys(path: str) -> tuple[str, str]:
+    return compose(path), natural_key(path)
 
 
 def _part_id(key: int, part: Part) -> int:
@@ -268,10 +285,10 @@ def _source(plan: Plan, among: list[int] | None = None) -> tuple[str, list[objec
         conditions.append("tokens MATCH ?")
         arguments.append(_expression(plan.possible))
     if plan.prefix:
-        conditions.append("path >= ? AND path < ?")
+        conditions.append("composed_path >= ? AND composed_path < ?")
         arguments += _bounds(plan.prefix)
     if not plan.recursive:
-        conditions.append("instr(substr(path, ?), '/') = 0")
+        conditions.append("instr(substr(composed_path, ?), '/') = 0")
         arguments.append(len(plan.prefix) + 1)
     return f"FROM {tables} WHERE {' AND '.join(conditions)}", arguments
 

@@ -30,6 +30,11 @@ _REVISION = "revision"
 _FIRST_PAGE, _LARGEST_PAGE, _LOADED_AT_ONCE = 900, 5000, 200
 # Each is a clause, and a query may have only 1,024.
 _MAX_LEFT_OUT = 200
+_ORDERS: dict[str, list[object]] = {
+    "modified": [{"modified": "desc"}],
+    "path": [],
+    "natural": ["natural_key"],
+}
 
 
 class OpenSearchIndex:
@@ -139,14 +144,11 @@ class OpenSearchIndex:
         return {hit["sort"][0]: hit["fields"]["stamp"][0] for hit in hits}
 
     def candidates(self, plan: Plan) -> Iterator[Candidate]:
-        order = [
-            *(["_score"] if plan.boosts else []),
-            *([] if plan.by_path else [{"modified": "desc"}]),
-            "path",
-        ]
+        order = [*(["_score"] if plan.boosts else []), *_ORDERS[plan.order], "path"]
         request = {"query": mapping.scoring(plan), "sort": order, "docvalue_fields": ["images", "length"]}
         for hit in self._hits(request, _FIRST_PAGE):
-            score, modified = [0, 0, *hit["sort"]][-3:-1]
+            score = hit["sort"][0] if plan.boosts else 0
+            modified = hit["sort"][-2] if plan.order == "modified" else 0
             path = hit["sort"][-1]
             certain = plan.certain == EVERY or mapping.CERTAIN in hit.get("matched_queries", ())
             fields = hit["fields"]

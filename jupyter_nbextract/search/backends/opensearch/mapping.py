@@ -6,6 +6,8 @@ import re
 from typing import Any
 
 from ...records import tokens_of
+from ...retrieval.order import natural_key
+from ...text.folding import compose, fold
 from ..base import EVERY, PARTS, AllOf, AnyOf, Clause, Plan, Record
 
 CERTAIN = "certain"
@@ -26,6 +28,8 @@ DEFINITION = {
             "tokens": {"type": "text", "analyzer": "ready_made", "index_options": "docs", "norms": False},
             "path": {"type": "keyword"},
             "folder": {"type": "keyword", "doc_values": False},
+            "composed_path": {"type": "keyword", "doc_values": False},
+            "natural_key": {"type": "keyword", "index": False},
             "folded_path": {"type": "keyword", "doc_values": False},
             "stamp": {"type": "keyword", "index": False, "store": True},
             "modified": {"type": "long"},
@@ -42,12 +46,14 @@ def document_id(path: str) -> str:
 
 
 def document(record: Record) -> dict[str, Any]:
-    folder, slash, _ = record.path.rpartition("/")
+    folder, slash, _ = compose(record.path).rpartition("/")
     return {
         "tokens": tokens_of(record.parts),
         "path": record.path,
         "folder": folder + slash,
-        "folded_path": record.path.casefold(),
+        "composed_path": compose(record.path),
+        "natural_key": natural_key(record.path),
+        "folded_path": fold(record.path),
         "stamp": record.fingerprint,
         "modified": record.modified,
         "failed": int(record.failed),
@@ -57,9 +63,9 @@ def document(record: Record) -> dict[str, Any]:
     }
 
 
-def under(prefix: str) -> dict[str, Any]:
+def under(prefix: str, field: str = "path") -> dict[str, Any]:
     """A range, since a prefix query's length is limited. "0" is the character after "/"."""
-    return {"range": {"path": {"gte": prefix, "lt": prefix[:-1] + "0"} if prefix else {"gte": ""}}}
+    return {"range": {field: {"gte": prefix, "lt": prefix[:-1] + "0"} if prefix else {"gte": ""}}}
 
 
 def narrowing(plan: Plan) -> list[dict[str, Any]]:
@@ -67,7 +73,7 @@ def narrowing(plan: Plan) -> list[dict[str, Any]]:
     if not plan.recursive:
         filters.append({"term": {"folder": plan.prefix}})
     elif plan.prefix:
-        filters.append(under(plan.prefix))
+        filters.append(under(plan.prefix, "composed_path"))
     # Long wildcards are costly to compile, and a part of a hint is a hint too.
     literals = (re.sub(r"[*?\\]", r"\\\g<0>", hint[:40]) for hint in plan.path_hints)
     return filters + [{"wildcard": {"folded_path": f"*{literal}*"}} for literal in literals]

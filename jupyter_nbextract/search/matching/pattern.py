@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from ..errors import BadQuery
+from ...errors import BadQuery
 
 _NOT_WORD = r"[^\pL\pN_]"
 _ELEMENT = re.compile(

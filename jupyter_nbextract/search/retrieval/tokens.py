@@ -18,15 +18,18 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from itertools import chain, filterfalse, islice
 
-from .backends.base import EVERY
+from ..backends.base import EVERY
+from ..text.folding import fold
+from ..text.passages import StoredText
 from .grams import all_grams, trigrams
-from .passages import Passages
-from .serials import beginnings, serials
+from .numbered_names import beginnings, serials
 from .weights import strength
 
 TITLE, HEADING, PUNCTUATION, SERIAL = "_t", "_h", "_p", "_s"
 # Stands for them all in a notebook that has too many to list.
 ANY_SERIAL = "any"
+# The facet of a notebook that had more text than is kept.
+PARTLY_INDEXED = "text", "clipped"
 # The least strength of each tier.
 TIERS = (0.0, 0.6, 0.9, 1.3, 1.8, 2.4, 3.2, 4.5, 6.0, 7.5)
 
@@ -37,7 +40,7 @@ _MAX_WORD = 40
 _MAX_WORDS = 50_000
 _MAX_SERIALS = 5000
 _SLICE = 1 << 20
-_BLANK_PUNCTUATION = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256))
+_BLANK_PUNCTUATION = bytes(byte if 127 < byte < 255 or bytes([byte]).isalnum() else 32 for byte in range(256))
 # A token cannot hold punctuation, so each mark stands as a letter or digit.
 _MARKS = dict(
     zip(string.punctuation.encode(), (string.ascii_lowercase + string.digits).encode(), strict=False)
@@ -68,22 +71,23 @@ def word_token(tier: int, word: str) -> str:
 
 def facet_token(key: str, value: str) -> str:
     # Hashed, since a value may hold any character and have any length.
-    return "_f" + hashlib.blake2b(f"{key}:{value}".casefold().encode(), digest_size=10).hexdigest()
+    return "_f" + hashlib.blake2b(fold(f"{key}:{value}").encode(), digest_size=10).hexdigest()
 
 
-def tokens(folded: Passages, facets: Iterable[str]) -> str:
+def tokens(stored: StoredText, facets: Iterable[str]) -> str:
     """A notebook's tokens, with spaces between."""
+    folded = stored.folded()
     sources: list[bytes] = []
     outputs: list[bytes] = []
     text, starts = folded.text, folded.starts
     for output, start, end in zip(folded.outputs, starts, starts[1:], strict=False):
         (sources if output < 0 else outputs).append(text[start:end])
     in_source, in_output = _count_runs(b"".join(sources)), _count_runs(b"".join(outputs))
-    in_name = _count_runs(folded.name)
-    in_title = _count_runs(folded.title + b" " + folded.name.removesuffix(b".ipynb"))
-    in_headings = _count_runs(folded.headings)
+    in_name = _count_runs(folded.labels.name)
+    in_title = _count_runs(folded.labels.title + b" " + folded.labels.name.removesuffix(b".ipynb"))
+    in_headings = _count_runs(folded.labels.headings)
 
-    searchable = folded.name + b" " + text
+    searchable = folded.labels.name + b" " + text
     marks = set(chain.from_iterable(_in_slices(searchable.translate(_SPELL_PUNCTUATION))))
 
     groups: list[tuple[str, Collection[str]]] = [
@@ -92,7 +96,7 @@ def tokens(folded: Passages, facets: Iterable[str]) -> str:
         (TITLE, trigrams(in_title)),
         (HEADING, trigrams(in_headings)),
         *_by_tier(
-            folded.source_length, *map(_as_words, (in_name, in_title, in_headings, in_source, in_output))
+            stored.source_length, *map(_as_words, (in_name, in_title, in_headings, in_source, in_output))
         ),
     ]
     marked = (prefix + f" {prefix}".join(group) for prefix, group in groups if group)

@@ -2,14 +2,16 @@
 
 import string
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 
+from ..backends.base import EVERY, Clause, Plan, Without, all_of, any_of
+from ..matching.pattern import required_text
+from ..query import Filter, Query, Request
+from ..text.folding import compose, fold
 from . import tokens, weights
-from .backends.base import EVERY, Clause, Plan, Without, all_of, any_of
 from .grams import GRAM
-from .pattern import required_text
-from .query import Filter, Query, Request
-from .serials import serials
+from .numbered_names import serials
 
 # These keep a plan small for any query. Leaving a term out only means more checking.
 MAX_TERMS = 8
@@ -17,11 +19,11 @@ _MAX_GRAMS, _MAX_MARKS, _MAX_SERIALS = 14, 4, 2
 _MAX_WORDS = 10
 
 
-def plan(request: Request, rarities: Sequence[float], *, figures: bool) -> Plan:
+def plan(request: Request, term_weights: Sequence[float], *, figures: bool) -> Plan:
     query = request.query
     needed = [_facets(query.filters), tokens.facet_token("has", "image") if figures else EVERY]
     if query.regex:
-        if len(alternatives := required_text(query.terms[0])) <= MAX_TERMS:
+        if len(alternatives := required_text(compose(query.terms[0]))) <= MAX_TERMS:
             needed.append(any_of(may_hold(" ".join(runs)) for runs in alternatives))
     else:
         needed += map(may_hold, sorted(query.terms, key=len, reverse=True)[:MAX_TERMS])
@@ -32,17 +34,22 @@ def plan(request: Request, rarities: Sequence[float], *, figures: bool) -> Plan:
     return Plan(
         possible=all_of(needed),
         certain=_certain(query) if decisive or not (query.terms or query.excluded) else None,
-        boosts=tuple(_boosts(query, rarities)) if request.ranked else (),
-        prefix=request.folder and request.folder + "/",
+        boosts=tuple(_boosts(query, term_weights)) if request.ranked else (),
+        prefix=request.folder and compose(request.folder) + "/",
         recursive=request.recursive,
         path_hints=tuple(found.value for found in query.filters if found.key == "path" and not found.negated),
         counts_images=figures,
-        by_path=request.sort == "path",
+        order=request.sort if request.sort in ("path", "natural") else "modified",
     )
 
 
+def partly_indexed(request: Request) -> Plan:
+    within = plan(request, [], figures=False)
+    return replace(within, possible=all_of([tokens.facet_token(*tokens.PARTLY_INDEXED), within.possible]))
+
+
 def may_hold(term: str) -> Clause:
-    folded = term.casefold().encode()
+    folded = fold(term).encode()
     marks = [tokens.PUNCTUATION + gram for gram in _grams(tokens.punctuation(folded))]
     numbers = (
         any_of([tokens.SERIAL + serial, tokens.SERIAL + tokens.ANY_SERIAL])
@@ -65,16 +72,16 @@ def _spread(grams: list[str], most: int) -> list[str]:
 
 
 def _runs(term: str) -> list[str]:
-    return tokens.runs(term.casefold().encode())
+    return tokens.runs(fold(term).encode())
 
 
 def _is_gram(term: str) -> bool:
-    folded = term.casefold()
-    return len(folded) <= GRAM and (_runs(term) == [folded] or not folded.strip(string.punctuation))
+    folded = fold(term)
+    return 0 < len(folded) <= GRAM and (_runs(term) == [folded] or not folded.strip(string.punctuation))
 
 
 def _surely_holds(term: str) -> Clause | None:
-    folded = term.casefold()
+    folded = fold(term)
     if _is_gram(term):
         return may_hold(term)
     if [word for run in _runs(term) for word in tokens.words(run)] == [folded]:
@@ -105,10 +112,10 @@ def _facets(filters: Sequence[Filter]) -> Clause:
     return all_of([*clauses, *(any_of(options) for options in choices.values() if options)])
 
 
-def _boosts(query: Query, rarities: Sequence[float]) -> Iterator[tuple[Clause, int]]:
+def _boosts(query: Query, term_weights: Sequence[float]) -> Iterator[tuple[Clause, int]]:
     """Weights are whole numbers, so that every back end adds them up to the same score."""
     words_left = _MAX_WORDS
-    for term, rarity in zip(query.terms, rarities, strict=False):
+    for term, idf in zip(query.terms, term_weights, strict=False):
         if query.regex:
             term = " ".join(run for runs in required_text(term) for run in runs)
         words = [word for run in _runs(term) for word in tokens.words(run)][: min(4, words_left)]
@@ -116,8 +123,8 @@ def _boosts(query: Query, rarities: Sequence[float]) -> Iterator[tuple[Clause, i
         for word in words:
             forms = word, word + "s", word.removesuffix("s")
             for tier, strength in enumerate(tokens.TIERS):
-                weight = 100 * rarity * (weights.WHOLE_WORD + strength) / len(words)
+                weight = 100 * idf * (weights.WHOLE_WORD + strength) / len(words)
                 yield any_of(tokens.word_token(tier, form) for form in forms), round(weight)
         for prefix, strength in (tokens.TITLE, weights.TITLE), (tokens.HEADING, weights.HEADING):
             if (clause := _label_may_hold(term, prefix)) != EVERY:
-                yield clause, round(100 * rarity * weights.PART_OF_WORD * strength)
+                yield clause, round(100 * idf * weights.PART_OF_WORD * strength)

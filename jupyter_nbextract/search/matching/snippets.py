@@ -1,0 +1,58 @@
+"""Cuts the line of a match to a snippet, with the ranges to highlight in code points."""
+
+from ..results import LinePosition, Match, Place
+from .matches import Hit, Line, Matches
+
+_WIDTH = 200
+_LEAD = 60
+# The most bytes that a snippet's characters can take.
+_REACH = 4 * _WIDTH
+
+
+def snippet(matches: Matches, hit: Hit) -> Match:
+    """The line on which this match starts, with all else that matches nearby marked too."""
+    searched, cells = matches.searched, matches.stored.cell_table
+    line = matches.line_at(hit.start, hit.passage)
+    start = _first_column(line.text, line.column(hit.start))
+    text = line.text[start : start + _WIDTH]
+    spans = {(hit.start, hit.end)}
+    nearby = [(max(line.start, hit.start - _REACH), min(line.end, hit.start + _REACH))]
+    for term in matches.matcher.wanted:
+        spans.update(matches.spans(term, nearby))
+    cell = searched.cells[hit.passage]
+    output = cells.last_figures.get(cell)
+    return Match(
+        cell=cell,
+        cell_id=cells.ids[cell],
+        kind=searched.kind(hit.passage),
+        output=searched.output(hit.passage),
+        line=line.number,
+        column=start,
+        snippet=text,
+        ranges=_ranges(sorted(spans), line, start, len(text)),
+        end=LinePosition(*matches.locate(hit).end) if hit.end > line.end else None,
+        figure=None if output is None else Place(cell, output),
+    )
+
+
+def _first_column(line: str, match: int) -> int:
+    """After the indentation; in a long line, at a word shortly before the match."""
+    start = min(len(line) - len(line.lstrip()), match)
+    if len(line) - start > _WIDTH and match - start > _LEAD:
+        return line.find(" ", match - _LEAD, match) + 1 or match - _LEAD
+    return start
+
+
+def _ranges(spans: list[tuple[int, int]], line: Line, start: int, length: int) -> list[tuple[int, int]]:
+    ranges: list[tuple[int, int]] = []
+    for first, last in spans:
+        if first == last:
+            continue
+        first, last = max(line.column(first) - start, 0), min(line.end_column(last) - start, length)
+        if first >= length:
+            break
+        if ranges and first < ranges[-1][1]:
+            ranges[-1] = ranges[-1][0], max(last, ranges[-1][1])
+        elif first < last:
+            ranges.append((first, last))
+    return ranges

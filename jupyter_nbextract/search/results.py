@@ -1,0 +1,97 @@
+"""What a search gives. The REST API's JSON is these classes, field for field."""
+
+from dataclasses import dataclass, field
+from typing import Generic, Literal, TypeVar
+
+from ..notebook.model import Kind, Metadata, Notice, Status, Thumbnail
+
+R = TypeVar("R")
+
+
+@dataclass(slots=True)
+class Place:
+    cell: int
+    output: int
+
+
+@dataclass(slots=True)
+class LinePosition:
+    line: int
+    column: int
+
+
+@dataclass(slots=True, kw_only=True)
+class Match:
+    """A matching line. `snippet` starts at `column` of it, and `ranges` count code points in the snippet."""
+
+    cell: int
+    cell_id: str | None
+    kind: Kind
+    # None in a cell's source.
+    output: int | None
+    line: int
+    column: int
+    snippet: str
+    ranges: list[tuple[int, int]]
+    # Where the match ends, if it goes on past this line.
+    end: LinePosition | None
+    # The cell's last image.
+    figure: Place | None
+
+
+@dataclass(slots=True, kw_only=True)
+class NotebookResult:
+    """All but `path` and `matches` is stored with the notebook, as its card."""
+
+    path: str = ""
+    status: Status
+    metadata: Metadata
+    thumbnail: Thumbnail | None
+    warnings: list[Notice]
+    preview: str
+    preview_kind: Literal["prose", "code"]
+    size: int | None
+    modified: str | None
+    images: int
+    matches: list[Match] = field(default_factory=list)
+
+
+@dataclass(slots=True, kw_only=True)
+class FigureResult:
+    path: str
+    cell: int
+    cell_id: str | None
+    output: int
+    media_type: str
+    sha256: str
+    caption: str
+    # The rest is the notebook's.
+    title: str | None
+    modified: str | None
+    status: Status
+    warnings: list[Notice]
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """A part of the index that could not be searched."""
+
+    code: Literal["index-unavailable", "collection-unavailable"]
+    message: str
+
+
+@dataclass(slots=True, kw_only=True)
+class Page(Generic[R]):
+    total: int
+    total_is_exact: bool
+    # Always the opposite: a total that is not exact is a lower bound.
+    total_is_minimum: bool = field(init=False)
+    results: list[R]
+    # Some of the notebooks searched that had more text than is indexed, matching or not.
+    partly_indexed: list[str] = field(default_factory=list)
+    # The service fills in these two.
+    indexing: bool = False
+    problems: list[Problem] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.total_is_minimum = not self.total_is_exact

@@ -1,0 +1,196 @@
+"""A notebook's text as the index stores it: one run of UTF-8, and where each passage lies in it.
+
+Bytes are searched as they come from the index, with nothing decoded or split first.
+"""
+
+from array import array
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import NamedTuple
+
+import lz4.block
+import msgspec
+
+from ...errors import IndexDamaged
+from ...notebook.model import Kind, Passage
+from ..query import KINDS
+from .folding import fold
+
+# No UTF-8 holds the middle byte, so no term or pattern can match across it.
+SEPARATOR = b"\n\xff\n"
+_NO_OUTPUT = -1
+
+Span = tuple[int, int]
+
+
+class Labels(NamedTuple):
+    """Short texts about a notebook. The name is searched; the others only count in ranking."""
+
+    name: bytes
+    title: bytes
+    headings: bytes
+
+
+class CellTable(msgspec.Struct, array_like=True):
+    """What a match says about its cell."""
+
+    ids: list[str | None]
+    # By cell, the output that is its last image.
+    last_figures: dict[int, int]
+
+
+@dataclass(slots=True)
+class Passages:
+    """One form of the text. Every form has the same passages, with the same lines."""
+
+    labels: Labels
+    text: bytes
+    # One entry more than there are passages, as if another followed the last.
+    starts: Sequence[int]
+    kinds: bytes
+    cells: Sequence[int]
+    outputs: Sequence[int]
+
+    def at(self, position: int) -> int:
+        return bisect_right(self.starts, position) - 1
+
+    def span(self, passage: int) -> Span:
+        return self.starts[passage], self.starts[passage + 1] - len(SEPARATOR)
+
+    def text_of(self, passage: int) -> bytes:
+        return self.text[self.starts[passage] : self.starts[passage + 1] - len(SEPARATOR)]
+
+    def kind(self, passage: int) -> Kind:
+        return KINDS[self.kinds[passage]]
+
+    def output(self, passage: int) -> int | None:
+        return None if self.outputs[passage] == _NO_OUTPUT else self.outputs[passage]
+
+    def in_cells(self, first: int, last: int) -> range:
+        return range(bisect_left(self.cells, first), bisect_right(self.cells, last))
+
+    def regions(self, kinds: frozenset[Kind] | None, among: range | None = None) -> list[Span]:
+        """The stretches of text that hold the passages of these kinds."""
+        among = range(len(self.kinds)) if among is None else among
+        if kinds is not None:
+            return [self.span(passage) for passage in among if KINDS[self.kinds[passage]] in kinds]
+        return [(self.starts[among.start], self.starts[among.stop] - len(SEPARATOR))] if among else []
+
+
+class _Changes(msgspec.Struct, array_like=True):
+    """How a searchable form differs from the text as written, or with its ASCII letters lowered."""
+
+    labels: Labels
+    passages: dict[int, bytes]
+    starts: bytes
+
+
+class _Packed(msgspec.Struct, array_like=True):
+    text: bytes
+    starts: bytes
+    kinds: bytes
+    cells: bytes
+    outputs: bytes
+    source_length: int
+    cell_table: CellTable
+    composed: _Changes
+    folded: _Changes
+
+
+_DECODER = msgspec.msgpack.Decoder(_Packed)
+
+
+def pack(
+    labels: tuple[str, str, str], passages: Sequence[Passage], cell_table: CellTable
+) -> tuple[bytes, int]:
+    """What to store, and the length of the text.
+
+    Mostly, folding only lowers ASCII letters, and doing that at each search is three times as quick
+    as loading a second copy. So only the passages in which it does more are stored twice.
+    """
+    # With CRLF left in, `$` would not match at the ends of lines.
+    texts = [each.text.replace("\r\n", "\n") if "\r" in each.text else each.text for each in passages]
+    written = [text.encode() for text in texts]
+
+    def changes(case: bool) -> _Changes:
+        changed = {}
+        for number, text in enumerate(texts):
+            if not text.isascii():
+                folded = fold(text, case=case).encode()
+                if folded != (written[number] if case else written[number].lower()):
+                    changed[number] = folded
+        starts = _starts(changed.get(number, text) for number, text in enumerate(written)) if changed else b""
+        return _Changes(Labels(*(fold(label, case=case).encode() for label in labels)), changed, starts)
+
+    packed = _Packed(
+        text=SEPARATOR.join(written),
+        starts=_starts(written),
+        kinds=bytes([KINDS.index(each.kind) for each in passages]),
+        cells=array("i", [each.cell for each in passages]).tobytes(),
+        outputs=array(
+            "i", [_NO_OUTPUT if each.output is None else each.output for each in passages]
+        ).tobytes(),
+        source_length=sum(
+            len(text) for text, each in zip(written, passages, strict=True) if each.output is None
+        ),
+        cell_table=cell_table,
+        composed=changes(case=True),
+        folded=changes(case=False),
+    )
+    return bytes(lz4.block.compress(msgspec.msgpack.encode(packed))), len(packed.text)
+
+
+def _starts(texts: Iterable[bytes]) -> bytes:
+    return array("i", accumulate([len(text) + len(SEPARATOR) for text in texts], initial=0)).tobytes()
+
+
+class StoredText:
+    """One notebook's text, unpacked."""
+
+    def __init__(self, stored: bytes) -> None:
+        try:
+            packed = self._packed = _DECODER.decode(lz4.block.decompress(stored))
+            starts, cells, outputs = map(_numbers, (packed.starts, packed.cells, packed.outputs))
+        except (lz4.block.LZ4BlockError, msgspec.DecodeError, ValueError) as error:
+            raise IndexDamaged(str(error)) from error
+        self.written = Passages(packed.composed.labels, packed.text, starts, packed.kinds, cells, outputs)
+        # Of the cells' sources, without their outputs.
+        self.source_length = packed.source_length
+        self.cell_table = packed.cell_table
+
+    def is_aligned(self, passage: int, *, case: bool) -> bool:
+        """Whether folding leaves every byte of this passage in its place."""
+        return passage not in (self._packed.composed if case else self._packed.folded).passages
+
+    def folded(self, *, case: bool = False) -> Passages:
+        """The text as `fold` makes it."""
+        written = self.written
+        changes = self._packed.composed if case else self._packed.folded
+        text, starts = written.text if case else written.text.lower(), written.starts
+        if changes.passages:
+            text, starts = _with_passages(text, written, changes.passages), _numbers(changes.starts)
+        return Passages(changes.labels, text, starts, written.kinds, written.cells, written.outputs)
+
+
+def _numbers(packed: bytes) -> Sequence[int]:
+    return array("i", packed)
+
+
+def _with_passages(text: bytes, layout: Passages, replacements: Mapping[int, bytes]) -> bytes:
+    view, position = memoryview(text), 0
+    pieces: list[bytes | memoryview] = []
+    for passage, replacement in replacements.items():
+        start, end = layout.span(passage)
+        pieces += view[position:start], replacement
+        position = end
+    return b"".join([*pieces, view[position:]])
+
+
+def character_before(text: bytes, position: int) -> str:
+    return text[max(0, position - 4) : position].decode(errors="ignore")[-1:]
+
+
+def character_at(text: bytes, position: int) -> str:
+    return text[position : position + 4].decode(errors="ignore")[:1]
