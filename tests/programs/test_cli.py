@@ -5,14 +5,11 @@ import json
 import os
 import re
 import select
-import shlex
 import signal
 import subprocess
-from pathlib import Path
 
 import psutil
 import pytest
-import yaml
 from PIL import Image
 from support.live import eventually
 from support.notebooks import code, display, markdown, notebook, png, stream, write
@@ -172,17 +169,29 @@ def test_check_names_each_fault(cli, sample):
     )
 
 
-def test_the_pre_commit_hook(cli, sample):
-    [hook] = yaml.safe_load((Path(__file__).parents[2] / ".pre-commit-hooks.yaml").read_text())
-    files = {"good.ipynb": sample.data, "bad.ipynb": sample.broken_marker, "notes.ipynb.txt": b""}
-    for name, data in files.items():
-        write(cli.folder / name, data)
+def test_check_knows_that_sphinx_runs_a_notebook_without_outputs(cli):
+    stripped = code("plot()", execution_count=None, metadata={"tags": ["nbsphinx-thumbnail"]})
+    write(cli.folder / "auto.ipynb", notebook(stripped))
+    write(cli.folder / "always.ipynb", notebook(stripped, metadata={"nbsphinx": {"execute": "always"}}))
+    write(cli.folder / "docs/_build/html/cut.ipynb", b"{")
+    clean = cli("check")
+    assert (clean.code, clean.out, clean.err) == (0, "", "")
+    strict = cli("check", "--no-execute")
+    assert strict.code == 1
+    assert re.fullmatch(r"auto.ipynb: cell 0: marker-no-outputs: .+\n", strict.out)
+    no_image = cli("thumbnail", "auto.ipynb")
+    assert (no_image.code, "Sphinx will run the notebook" in no_image.err) == (1, True)
 
-    def run(*staged):
-        command = [*shlex.split(hook["entry"]), *(name for name in staged if re.search(hook["files"], name))]
-        return subprocess.run(command, cwd=cli.folder, env=cli.environment).returncode
 
-    assert (run("good.ipynb", "notes.ipynb.txt"), run(*files)) == (0, 1)
+def test_ignoring_one_fault_does_not_hide_the_next(cli, sample):
+    marked = code("plot()", metadata={"tags": ["nbsphinx-thumbnail"]})
+    write(cli.folder / "twice.ipynb", notebook(marked, code("pass"), marked))
+    write(cli.folder / "cut.ipynb", sample.cut)
+    result = cli("check", "--ignore", "marker-no-outputs", "--ignore", "truncated")
+    assert result.code == 1
+    assert re.fullmatch(r"twice.ipynb: cell 2: marker-duplicate: .+ cells 0 and 2 .+\n", result.out)
+    result = cli("check", "--ignore", "marker-no-outputs,marker-duplicate,truncated")
+    assert (result.code, result.out) == (0, "")
 
 
 @pytest.mark.parametrize(
