@@ -585,13 +585,15 @@ components:
         matches: {type: array, items: {$ref: "#/components/schemas/Match"}}
     Match:
       type: object
-      required: [cell, cell_id, kind, output, line, column, snippet, ranges, end, figure]
+      required: [cell, cell_id, kind, output, line, file_line, twin, column, snippet, ranges, end, figure]
       properties:
         cell: {type: integer}
         cell_id: {type: [string, "null"]}
         kind: {enum: [code, markdown, raw, output, error]}
         output: {type: [integer, "null"], description: Null in a cell's source}
         line: {type: integer}
+        file_line: {type: [integer, "null"], description: "From 1, in a text notebook's file, or in twin"}
+        twin: {type: [string, "null"], description: "The paired text file, if only that holds this line"}
         column: {type: integer, description: Where in the line the snippet starts}
         snippet: {type: string}
         ranges: {type: array, items: {type: array, items: {type: integer}, minItems: 2, maxItems: 2}, description: In code points}

@@ -61,16 +61,20 @@ def _print(page: Page[NotebookResult], arguments: Namespace) -> None:
         return one_line(os.path.normpath(os.path.join(arguments.folder, path)))
 
     coloured = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+
+    def label(path: str) -> str:
+        return f"{_PATH}{shown(path)}{_PLAIN}" if coloured else shown(path)
+
     for result in page.results:
-        path = f"{_PATH}{shown(result.path)}{_PLAIN}" if coloured else shown(result.path)
         if arguments.files_with_matches or not result.matches:
-            say(path)
+            say(label(result.path))
             continue
         for match in result.matches:
             snippet = one_line(match.snippet)
             for start, end in reversed(match.ranges) if coloured else ():
                 snippet = f"{snippet[:start]}{_MATCH}{snippet[start:end]}{_PLAIN}{snippet[end:]}"
-            say(f"{path}: cell {match.cell}: {snippet}")
+            place = match.file_line or f" cell {match.cell}"
+            say(f"{label(match.twin or result.path)}:{place}: {snippet}")
     sys.stdout.flush()
     if (more := page.total - len(page.results)) > 0:
         complain(f"{'' if page.total_is_exact else 'At least '}{more:,} more. Use --limit to see them.")

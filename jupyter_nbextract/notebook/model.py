@@ -127,6 +127,7 @@ class Document:
     thumbnail: Thumbnail | None = None
     warnings: tuple[Notice, ...] = ()
     _cells: tuple[Cell, ...] = field(default=(), repr=False, compare=False)
+    _twin: str | None = field(default=None, repr=False, compare=False)
     _execute: str | None = field(default=None, repr=False, compare=False)
 
     @property

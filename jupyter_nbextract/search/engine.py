@@ -1,5 +1,6 @@
 """A search for notebooks: retrieve by tokens, rank the best by their text, and describe one page."""
 
+import posixpath
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
@@ -70,6 +71,9 @@ def describe(
     results = {entry: read_card(stored, entry.path) for entry, stored in load(entries, "card")}
     for entry, matches in reader.read(entry for entry in results if hits.get(entry)):
         results[entry].matches = [snippet(matches, hit) for hit in hits[entry]]
+        for match in results[entry].matches:
+            # It is stored from the notebook's folder, since a collection may be attached anywhere.
+            match.twin = match.twin and posixpath.normpath(f"{entry.path}/../{match.twin}")
     return [results[entry] for entry in entries if entry in results]
 
 

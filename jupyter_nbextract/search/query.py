@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple, get_args
 
 from ..errors import BadQuery
 from ..notebook.model import Kind
+from ..notebook.readers.table import FORMAT_NAMES
 from ..notebook.text import without_surrogates
 from .text.folding import fold
 
@@ -17,13 +18,18 @@ Sort = Literal["relevance", "modified", "path", "natural"]
 SORTS: tuple[Sort, ...] = get_args(Sort)
 KINDS: tuple[Kind, ...] = get_args(Kind)
 
-_CHOICES = {"in": ("code", "markdown", "output", "error"), "has": ("thumbnail", "image", "warning", "error")}
+_CHOICES = {
+    "in": ("code", "markdown", "output", "error"),
+    "has": ("thumbnail", "image", "warning", "error"),
+    "format": tuple(FORMAT_NAMES),
+}
 _PART = re.compile(
     r"""
     (?P<minus> -(?=\S) (?! - | [>=](?:\s|$)) )?  # --flag, -> and -= are what people paste, not exclusions
     (?P<body>
         " (?P<phrase> [^"]+ ) "
-      | (?P<key> in|has|lang|kernel|path|tag|imports ) : (?: " (?P<quoted> [^"]+ ) " | (?P<value> \S+ ) )
+      | (?P<key> in|has|lang|kernel|format|path|tag|imports ) :
+        (?: " (?P<quoted> [^"]+ ) " | (?P<value> \S+ ) )
       | \S+
     )""",
     re.VERBOSE,

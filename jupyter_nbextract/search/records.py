@@ -1,5 +1,6 @@
 """A Document as an index record. It has three parts: a card to show, the text to search, and details."""
 
+import posixpath
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple, TypeVar
 
@@ -10,6 +11,8 @@ from ..formats.as_json import encode, summary
 from ..formats.fields import iso_date
 from ..notebook import markdown
 from ..notebook.model import Cell, Document, cells_of, passages_of
+from ..notebook.readers.table import suffix_of
+from ..notebook.twins import twin_of
 from .backends.base import Part, Record
 from .imports import imported
 from .results import NotebookResult
@@ -49,7 +52,13 @@ def record(path: str, fingerprint: str, document: Document) -> Record:
     headings = "\n".join(heading.text for heading in document.outline)
     labels = (path.rpartition("/")[2], document.metadata.title or "", headings)
     figures = list(_figures(cells))
-    cell_table = CellTable([cell.id for cell in cells], {figure.cell: figure.output for figure in figures})
+    twin = twin_of(document)
+    cell_table = CellTable(
+        ids=[cell.id for cell in cells],
+        last_figures={figure.cell: figure.output for figure in figures},
+        lines={cell.number: cell.line for cell in cells if cell.line},
+        twin=(posixpath.relpath(f"/{twin}", f"/{path}/.."), document.metadata.cells) if twin else None,
+    )
     text, length = pack(labels, passages, cell_table)
     card = {
         **summary(document),
@@ -100,6 +109,8 @@ def _facets(document: Document) -> Iterator[tuple[str, str | None]]:
     passages = passages_of(cells)
     yield "lang", document.metadata.language
     yield "kernel", document.metadata.kernel
+    yield "format", document.metadata.format
+    yield "format", suffix_of(document.origin.name or "")
     yield "has", "thumbnail" if document.thumbnail else None
     yield "has", "image" if document.images else None
     yield "has", "warning" if any(each.severity != "info" for each in document.warnings) else None

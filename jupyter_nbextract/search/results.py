@@ -30,6 +30,10 @@ class Match:
     # None in a cell's source.
     output: int | None
     line: int
+    # From 1, in a text notebook's file, or in `twin`.
+    file_line: int | None
+    # The paired text file, if only that holds this line. `cell` then counts its cells.
+    twin: str | None
     column: int
     snippet: str
     ranges: list[tuple[int, int]]

@@ -109,6 +109,8 @@ def test_a_result(library):
             "kind": "code",
             "output": None,
             "line": 0,
+            "file_line": None,
+            "twin": None,
             "column": 0,
             "snippet": "df = pd.read_csv(f)",
             "ranges": [[8, 16]],

@@ -57,6 +57,8 @@ TEXT_FORMATS = (
     TextFormat("rmarkdown", ["rmd"], _always, pages.r_markdown),
     TextFormat("quarto", ["qmd"], _always, pages.quarto),
 )
+# What `format:` takes: a format, or a suffix.
+FORMAT_NAMES = frozenset([IPYNB, *(row.name for row in TEXT_FORMATS), *SYNTAXES])
 _BY_SUFFIX = {suffix: [row for row in TEXT_FORMATS if suffix in row.suffixes] for suffix in SYNTAXES}
 
 

@@ -21,12 +21,15 @@ def snippet(matches: Matches, hit: Hit) -> Match:
         spans.update(matches.spans(term, nearby))
     cell = searched.cells[hit.passage]
     output = cells.last_figures.get(cell)
+    twin, first_cell = cells.twin if cells.twin and cell >= cells.twin[1] else (None, 0)
     return Match(
-        cell=cell,
+        cell=cell - first_cell,
         cell_id=cells.ids[cell],
         kind=searched.kind(hit.passage),
         output=searched.output(hit.passage),
         line=line.number,
+        file_line=cells.lines[cell] + line.number if cell in cells.lines else None,
+        twin=twin,
         column=start,
         snippet=text,
         ranges=_ranges(sorted(spans), line, start, len(text)),

@@ -100,8 +100,8 @@ def _certain(query: Query) -> Clause | None:
 
 def _facets(filters: Sequence[Filter]) -> Clause:
     clauses: list[Clause] = []
-    # A notebook has one language and one kernel, so several of those can only mean "or".
-    choices: dict[str, list[Clause]] = {"lang": [], "kernel": []}
+    # A notebook has one language, kernel and format, so several of those can only mean "or".
+    choices: dict[str, list[Clause]] = {"lang": [], "kernel": [], "format": []}
     for key, value, negated in filters:
         if key != "path":
             token = tokens.facet_token(key, value)

@@ -39,6 +39,10 @@ class CellTable(msgspec.Struct, array_like=True):
     ids: list[str | None]
     # By cell, the output that is its last image.
     last_figures: dict[int, int]
+    # By cell, the line of a text file on which it begins.
+    lines: dict[int, int] = {}
+    # A newer twin's path from the notebook's folder, and the first of the cells that are the twin's.
+    twin: tuple[str, int] | None = None
 
 
 @dataclass(slots=True)
