@@ -22,6 +22,7 @@ export interface IRequestOptions {
 export interface IImageSource extends IOutputAddress {
   path: string;
   sha256?: string;
+  background?: 'dark' | null;
 }
 
 const BUSY_RETRIES = 3;

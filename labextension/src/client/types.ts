@@ -4,6 +4,8 @@ export interface IWarning {
   code: string;
   message: string;
   cell: number | null;
+  /** `info`: nothing is wrong. */
+  severity: 'warning' | 'info';
 }
 
 /** Something that keeps results from being complete. */
@@ -29,6 +31,8 @@ export interface IOutputAddress {
 export interface IImage extends IOutputAddress {
   media_type: string;
   sha256: string;
+  /** `dark` if its light text needs a dark sheet under it. */
+  background?: 'dark' | null;
 }
 
 export interface IThumbnail extends IImage {
@@ -85,6 +89,8 @@ export interface IFigureHit extends IImage {
   caption: string | null;
   cell_id: string | null;
   modified: string;
+  status: INotebookSummary['status'];
+  warnings: IWarning[];
 }
 
 export type SortOrder = 'relevance' | 'modified' | 'path';
@@ -97,7 +103,7 @@ export interface ISearchRequest {
   folder: string;
   recursive: boolean;
   /** Left out, the server picks: by relevance with terms, by date without. */
-  sort?: SortOrder;
+  sort?: SortOrder | 'natural';
   offset: number;
   limit: number;
 }

@@ -2,7 +2,7 @@
 import { PathExt, Time } from '@jupyterlab/coreutils';
 import React, { useEffect, useReducer } from 'react';
 
-import { IDocument, INotebookSummary } from '../client/types';
+import { IDocument, INotebookSummary, IWarning } from '../client/types';
 import { warningIcon } from '../icons';
 import { Icon } from './controls';
 import { useServices } from './hooks';
@@ -39,13 +39,18 @@ export function Age({ modified }: { modified: string }): JSX.Element {
   );
 }
 
+/** Its warnings without those that only inform. */
+export function problemsOf({ warnings }: { warnings: IWarning[] }): IWarning[] {
+  return warnings.filter(warning => warning.severity !== 'info');
+}
+
 export function WarningBadge({ notebook }: { notebook: INotebookSummary }): JSX.Element | null {
   const { trans } = useServices();
-  const { warnings, status } = notebook;
+  const warnings = problemsOf(notebook);
   return warnings.length === 0 ? null : (
     <span
       className="nbx-Badge"
-      data-status={status}
+      data-status={notebook.status}
       role="img"
       aria-label={trans._n('%1 warning', '%1 warnings', warnings.length)}
       title={warnings.map(warning => warning.message).join('\n')}

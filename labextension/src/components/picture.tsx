@@ -59,7 +59,7 @@ export function Picture({ source, size = 400, alt, eager, version }: IPicturePro
     };
   }, [images, status, path, cell, output, sha256, size, eager, version]);
 
-  return <PictureFrame ref={frame} content={result} alt={alt} />;
+  return <PictureFrame ref={frame} content={result} alt={alt} background={source.background} />;
 }
 
 /** Any other failure may pass, and is tried again when the server's state changes. */
@@ -69,11 +69,12 @@ interface IFrameProps {
   /** The image's URL, or why there is none, or nothing while it loads. */
   content?: string | RequestError;
   alt?: string;
+  background?: 'dark' | null;
 }
 
 /** An image on white, or a placeholder that says why it cannot be shown. */
 export const PictureFrame = React.forwardRef<HTMLSpanElement, IFrameProps>(function PictureFrame(
-  { content, alt = '' },
+  { content, alt = '', background },
   ref
 ) {
   const { trans } = useServices();
@@ -92,7 +93,7 @@ export const PictureFrame = React.forwardRef<HTMLSpanElement, IFrameProps>(funct
     );
   }
   return (
-    <span ref={ref} className="nbx-Picture">
+    <span ref={ref} className="nbx-Picture" data-background={background}>
       {typeof content === 'string' && (
         <img
           src={content}

@@ -1,13 +1,13 @@
 import React, { startTransition, useEffect, useState } from 'react';
 
-import { IFigureHit, INotebookHit, IWarning } from '../client/types';
-import { Icon } from '../components/controls';
+import { IFigureHit, INotebookHit } from '../client/types';
 import { Age, Path, titleOf, WarningBadge } from '../components/facts';
 import { useServices } from '../components/hooks';
 import { Picture, PictureSize } from '../components/picture';
 import { Snippet } from '../components/snippet';
-import { warningIcon } from '../icons';
+import { damageOf, Fault, faultOf } from './fault';
 import { Language } from './language';
+import { WholeLines } from './lines';
 import { GalleryItem, isFigure } from './model';
 
 interface ICardProps<T> {
@@ -42,7 +42,10 @@ function NotebookCard({ item, size, folder }: ICardProps<INotebookHit>): JSX.Ele
   return (
     <div className="nbx-Card-content" title={[title, tooltip, path].filter(Boolean).join('\n')}>
       {thumbnail ? (
-        <Picture source={{ path, ...thumbnail }} size={size} eager />
+        <>
+          <Picture source={{ path, ...thumbnail }} size={size} eager />
+          <Damage item={item} />
+        </>
       ) : (
         <TextCover item={item} title={title} />
       )}
@@ -61,41 +64,36 @@ function NotebookCard({ item, size, folder }: ICardProps<INotebookHit>): JSX.Ele
   );
 }
 
-/** The warning that explains why a notebook has no picture, if one does. */
-function faultOf({ status, warnings }: INotebookHit): IWarning | undefined {
-  const isMarker = (warning: IWarning) => warning.code.startsWith('marker-');
-  return status === 'success'
-    ? warnings.find(isMarker)
-    : (warnings.find(warning => !isMarker(warning)) ?? warnings[0]);
-}
-
-/** A notebook without a thumbnail is known by its title and opening lines. */
+/** A notebook without a picture is known by its title and opening lines. */
 function TextCover({ item, title }: { item: INotebookHit; title: string }): JSX.Element {
   const { trans } = useServices();
   const fault = faultOf(item);
-  const headings = {
-    success: trans.__('Broken thumbnail marker'),
-    partial: trans.__('Damaged notebook'),
-    failed: trans.__('Cannot be read')
-  };
+  const toRun = item.warnings.find(
+    ({ code, severity }) => code === 'marker-no-outputs' && severity === 'info'
+  );
   return (
     <div className="nbx-Cover">
       <span className="nbx-Title">{title}</span>
       {fault ? (
-        <div className="nbx-Cover-text" data-status={item.status} title={fault.message}>
-          <strong className="nbx-Cover-fault">
-            <Icon icon={warningIcon} />
-            {headings[item.status]}
-          </strong>
-          {fault.message}
-        </div>
+        <Fault status={item.status} warning={fault} />
       ) : (
-        <div className="nbx-Cover-text" data-kind={item.preview_kind}>
+        <WholeLines className="nbx-Cover-text" data-kind={item.preview_kind}>
           {item.preview || (!item.metadata.title && <em>{trans.__('Empty notebook')}</em>)}
-        </div>
+        </WholeLines>
+      )}
+      {!fault && typeof toRun?.cell === 'number' && (
+        <span className="nbx-Cover-note" title={toRun.message}>
+          {trans.__('Sphinx will run this notebook and use cell %1', toRun.cell + 1)}
+        </span>
       )}
     </div>
   );
+}
+
+/** A picture from before the damage must not pass for a sound notebook's. */
+function Damage({ item }: { item: GalleryItem }): JSX.Element | null {
+  const warning = damageOf(item);
+  return warning ? <Fault status={item.status} warning={warning} /> : null;
 }
 
 function FigureCard({ item, size, folder }: ICardProps<IFigureHit>): JSX.Element {
@@ -108,6 +106,7 @@ function FigureCard({ item, size, folder }: ICardProps<IFigureHit>): JSX.Element
       title={[...new Set([caption, notebook, item.path])].join('\n')}
     >
       <Picture source={item} size={size} eager />
+      <Damage item={item} />
       <div className="nbx-Card-caption">
         <span className="nbx-Title nbx-oneLine">{caption}</span>
         <Path path={within(folder, item.path)} />

@@ -1,4 +1,4 @@
-import React, { useEffect, useId, useLayoutEffect, useRef } from 'react';
+import React, { useEffect, useId, useRef } from 'react';
 
 import { Icon } from '../components/controls';
 import { useCursor } from '../components/cursor';
@@ -24,7 +24,8 @@ export function Grid({ model }: { model: GalleryModel }): JSX.Element {
   const id = useId();
   const { layout, height, topRow, onScroll } = useViewport(
     grid,
-    useModel(settings).values.cardSize
+    useModel(settings).values.cardSize,
+    model
   );
   const [first, last] = layout.range(topRow, height, total);
   const keyAt = (index: number) => {
@@ -38,9 +39,6 @@ export function Grid({ model }: { model: GalleryModel }): JSX.Element {
     indexOf: key => results.findIndex(item => keyOf(item) === key)
   });
 
-  useLayoutEffect(() => {
-    grid.current?.scrollTo(0, 0);
-  }, [generation]);
   useEffect(() => results.show(first, last), [results, first, last, generation]);
 
   const open = (item?: GalleryItem) =>
@@ -101,7 +99,9 @@ export function Grid({ model }: { model: GalleryModel }): JSX.Element {
             title={trans.__('Quick Look (Space)')}
             onClick={event => {
               event.stopPropagation();
-              quickLook(item);
+              if (event.detail < 2) {
+                quickLook(item);
+              }
             }}
           >
             <Icon icon={quickLookIcon} />

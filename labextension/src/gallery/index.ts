@@ -1,4 +1,5 @@
 import { MainAreaWidget, WidgetTracker } from '@jupyterlab/apputils';
+import { PathExt } from '@jupyterlab/coreutils';
 import { ReadonlyPartialJSONObject } from '@lumino/coreutils';
 import { Debouncer } from '@lumino/polling';
 import { TabPanel } from '@lumino/widgets';
@@ -8,9 +9,12 @@ import { LiveWidget } from '../components/widget';
 import { galleryIcon } from '../icons';
 import { CommandIDs, IHost, IServices } from '../tokens';
 import { Gallery } from './gallery';
+import { recall, rememberOnLeaving } from './memory';
 import { GalleryModel } from './model';
 
 type GalleryWidget = MainAreaWidget<LiveWidget<GalleryModel>>;
+
+const CONTENTS_EVENTS = 'https://events.jupyter.org/jupyter_server/contents_service/v1';
 
 function createGallery(services: IServices, tracker: WidgetTracker<GalleryWidget>): GalleryWidget {
   const model = new GalleryModel(services);
@@ -41,6 +45,25 @@ export function addGallery(host: IHost, services: IServices): void {
   const tracker = new WidgetTracker<GalleryWidget>({ namespace: 'nbextract-gallery' });
   const gallery = () => tracker.find(() => true) ?? createGallery(services, tracker);
 
+  const memory = recall();
+  rememberOnLeaving(() => {
+    const widget = tracker.find(() => true);
+    if (!widget) {
+      return null;
+    }
+    const { model } = widget.content;
+    return { args: model.toArgs(), position: model.position, isInFront: widget.isVisible };
+  });
+
+  // The server's events tell of renames in other browser tabs too.
+  app.serviceManager.events.stream.connect((_, { schema_id, action, source_path, path }) => {
+    if (schema_id === CONTENTS_EVENTS && action === 'rename') {
+      const from = PathExt.removeSlash(source_path as string);
+      const to = PathExt.removeSlash(path as string);
+      tracker.forEach(widget => widget.content.model.followRename(from, to));
+    }
+  });
+
   /** Jupyter Notebook has no main area to add to, but its file page has tabs. */
   const addAsTab = (): TabPanel | null => {
     const tabs = app.shell.currentWidget;
@@ -61,7 +84,11 @@ export function addGallery(host: IHost, services: IServices): void {
       return;
     }
     const widget = gallery();
-    widget.content.model.applyArgs(args);
+    if (args.restoring) {
+      widget.content.model.restore(memory?.args ?? args, memory?.position ?? 0);
+    } else {
+      widget.content.model.applyArgs(args);
+    }
     if (tabs) {
       tabs.currentWidget = widget;
       widget.activate();
@@ -94,14 +121,17 @@ export function addGallery(host: IHost, services: IServices): void {
   launcher?.add({ command: CommandIDs.openGallery, args: { inLauncher: true }, rank: 0 });
   void restorer?.restore(tracker, {
     command: CommandIDs.openGallery,
-    args: widget => widget.content.model.toArgs(),
+    args: widget => ({ ...widget.content.model.toArgs(), restoring: true }),
     name: () => 'gallery'
   });
 
   if (notebookPage() === 'tree') {
     void app.restored.then(() => {
-      if (addAsTab() && pageMessage) {
-        open(pageMessage as ReadonlyPartialJSONObject);
+      if (memory) {
+        gallery().content.model.restore(memory.args, memory.position);
+      }
+      if (addAsTab() && (pageMessage || memory?.isInFront)) {
+        open((pageMessage ?? {}) as ReadonlyPartialJSONObject);
       }
     });
   }

@@ -25,6 +25,7 @@ export type GalleryOptions = {
 };
 
 const PAGE_SIZE = 60;
+const SERVER_ORDERS = { relevance: undefined, modified: 'modified', path: 'natural' } as const;
 const CHOICES: Record<string, unknown[] | undefined> = {
   view: ['notebooks', 'figures'],
   sort: ['relevance', 'modified', 'path']
@@ -51,8 +52,11 @@ export class GalleryModel extends QueryModel<GalleryItem> {
       follow: settings.values.followFileBrowser,
       sort: 'relevance'
     };
-    browser.changed.connect(() => this.setOptions({}), this);
+    browser.changed.connect(this._followBrowser, this);
   }
+
+  /** The number of the card at the top of the view, plus the part of its row that is scrolled away. */
+  position = 0;
 
   get options(): GalleryOptions {
     return this._options;
@@ -63,7 +67,7 @@ export class GalleryModel extends QueryModel<GalleryItem> {
     const { browser } = this._services;
     const isElsewhere = change.folder !== undefined && change.folder !== browser.folder;
     const options = { ...this._options, ...(isElsewhere && { follow: false }), ...change };
-    if (options.follow) {
+    if (change.follow) {
       options.folder = browser.folder;
     }
     const asked = ({ view, folder, subfolders, sort }: GalleryOptions) =>
@@ -90,10 +94,38 @@ export class GalleryModel extends QueryModel<GalleryItem> {
     this.setOptions(fitting(this._options, args));
   }
 
+  /** Bring back a gallery from before the page was loaded, wherever the file browser now goes. */
+  restore(args: ReadonlyPartialJSONObject, position: number): void {
+    this._isRestored = true;
+    this.applyArgs({ ...args, follow: false });
+    this._options.follow = args.follow === true;
+    this.position = position;
+  }
+
+  /** Call when new results are shown: another question's start at the top. */
+  resetPosition(): void {
+    if (this._isPositionStale) {
+      this._isPositionStale = false;
+      this.position = 0;
+    }
+  }
+
+  /** Stay with the folder if it, or one above it, is what was renamed. */
+  followRename(from: string, to: string): void {
+    const { folder, follow } = this._options;
+    if (`${folder}/`.startsWith(`${from}/`)) {
+      this.setOptions({ folder: to + folder.slice(from.length) });
+      this._options.follow = follow;
+    }
+  }
+
   protected createFetcher(query: Query): PageFetcher<GalleryItem> {
     const { client } = this._services;
     const { view, folder, subfolders, sort } = this._options;
-    const scope = { folder, recursive: subfolders, sort: sort === 'relevance' ? undefined : sort };
+    const scope = { folder, recursive: subfolders, sort: SERVER_ORDERS[sort] };
+    const question = JSON.stringify([view, query, scope]);
+    this._isPositionStale ||= question !== (this._question ?? question);
+    this._question = question;
     return (range, options) => {
       const request = { ...query, ...scope, ...range };
       return view === 'figures'
@@ -102,5 +134,14 @@ export class GalleryModel extends QueryModel<GalleryItem> {
     };
   }
 
+  private _followBrowser(): void {
+    if (this._options.follow && !(this._isRestored && this._services.browser.isRestoring)) {
+      this.setOptions({ follow: true });
+    }
+  }
+
   private _options: GalleryOptions;
+  private _isRestored = false;
+  private _isPositionStale = false;
+  private _question: string | undefined;
 }

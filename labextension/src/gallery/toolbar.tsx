@@ -1,12 +1,13 @@
-import { folderIcon, HTMLSelect } from '@jupyterlab/ui-components';
+import { HTMLSelect } from '@jupyterlab/ui-components';
 import React from 'react';
 
 import { SortOrder } from '../client/types';
-import { Checkbox, IconButton } from '../components/controls';
+import { Checkbox } from '../components/controls';
 import { useModel, useServices } from '../components/hooks';
 import { QueryBox } from '../components/querybox';
 import { ResultCount } from '../components/states';
 import { CARD_SIZES } from '../models/settings';
+import { Breadcrumbs } from './folders';
 import { GalleryModel } from './model';
 
 interface IProps {
@@ -102,24 +103,5 @@ function SizeSlider(): JSX.Element {
         onChange={event => settings.setCardSize(event.target.valueAsNumber)}
       />
     </label>
-  );
-}
-
-function Breadcrumbs({ model }: IProps): JSX.Element {
-  const { trans } = useServices();
-  const names = model.options.folder.split('/').filter(Boolean);
-  const goTo = (depth: number) => model.setOptions({ folder: names.slice(0, depth).join('/') });
-  return (
-    <div className="nbx-Breadcrumbs" role="group" aria-label={trans.__('Folder')}>
-      <IconButton icon={folderIcon} label={trans.__('Top folder')} onClick={() => goTo(0)} />/
-      {names.map((name, index) => (
-        <React.Fragment key={index}>
-          <button type="button" className="nbx-oneLine" onClick={() => goTo(index + 1)}>
-            {name}
-          </button>
-          /
-        </React.Fragment>
-      ))}
-    </div>
   );
 }

@@ -1,6 +1,7 @@
-import { RefObject, useLayoutEffect, useMemo, useRef, useState } from 'react';
+import { RefObject, useLayoutEffect, useMemo, useState } from 'react';
 
 import { GridLayout } from './layout';
+import { GalleryModel } from './model';
 
 interface IViewport {
   layout: GridLayout;
@@ -11,13 +12,16 @@ interface IViewport {
 }
 
 /** Follows the size and scroll position of the grid. It renders again per row, not per pixel. */
-export function useViewport(grid: RefObject<HTMLElement>, cardSize: number): IViewport {
+export function useViewport(
+  grid: RefObject<HTMLElement>,
+  cardSize: number,
+  model: GalleryModel
+): IViewport {
+  const { generation } = model.results;
   const [width, setWidth] = useState(0);
   const [height, setHeight] = useState(0);
   const [topRow, setTopRow] = useState(0);
   const layout = useMemo(() => new GridLayout(width, cardSize), [width, cardSize]);
-  /** Counted in cards, so that the same ones stay in view when the layout changes. */
-  const anchor = useRef({ card: 0, fraction: 0 });
 
   useLayoutEffect(() => {
     const node = grid.current;
@@ -37,20 +41,24 @@ export function useViewport(grid: RefObject<HTMLElement>, cardSize: number): IVi
     return () => observer.disconnect();
   }, [grid]);
 
+  useLayoutEffect(() => model.resetPosition(), [model, generation]);
+
+  // The position is counted in cards, so that the same ones stay in view when the layout changes.
   useLayoutEffect(() => {
-    const row = Math.floor(anchor.current.card / layout.columns);
-    grid.current?.scrollTo(0, Math.ceil((row + anchor.current.fraction) * layout.rowHeight));
-    setTopRow(row);
-  }, [grid, layout]);
+    const node = grid.current;
+    if (node && width > 0) {
+      const row = Math.floor(model.position / layout.columns);
+      node.scrollTo(0, Math.round((row + (model.position % 1)) * layout.rowHeight));
+      setTopRow(layout.rowAt(node.scrollTop));
+    }
+  }, [grid, layout, width, model, generation]);
 
   const onScroll = () => {
     const offset = Math.max(0, grid.current?.scrollTop ?? 0);
     const row = layout.rowAt(offset);
-    const { card } = anchor.current;
-    anchor.current = {
-      card: Math.floor(card / layout.columns) === row ? card : row * layout.columns,
-      fraction: offset / layout.rowHeight - row
-    };
+    const card = Math.floor(model.position);
+    const isSameRow = Math.floor(card / layout.columns) === row;
+    model.position = (isSameRow ? card : row * layout.columns) + (offset / layout.rowHeight - row);
     setTopRow(row);
   };
 

@@ -25,6 +25,20 @@ export class BrowserModel extends Model {
     return this._contents.localPath(this._browser?.model.path ?? '');
   }
 
+  /** After a page load it moves by itself, to where it was or to the document in front. */
+  get isRestoring(): boolean {
+    return this._browser?.hasClass('jp-mod-restoring') ?? false;
+  }
+
+  /** The folders in a folder, in the file browser's order. */
+  async subfoldersOf(folder: string): Promise<Contents.IModel[]> {
+    const listing = await this._contents.get(folder, { type: 'directory', content: true });
+    const { compare } = new Intl.Collator(undefined, { numeric: true, sensitivity: 'base' });
+    return (listing.content as Contents.IModel[])
+      .filter(item => item.type === 'directory')
+      .sort((one, other) => compare(one.name, other.name));
+  }
+
   /** The first selected item of that type. */
   selected(type: 'directory' | 'notebook'): string | null {
     const item = [...(this._browser?.selectedItems() ?? [])].find(item =>

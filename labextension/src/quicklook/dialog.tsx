@@ -12,24 +12,62 @@ import { QuickLook } from './view';
 
 const OPEN_BUTTON = 1;
 
-/** Closes on Space, as it opened, and lets the buttons in its body have their keys. */
+const SCROLLER = '.nbx-QuickLook';
+const SCROLL_KEYS = ['ArrowUp', 'ArrowDown', 'PageUp', 'PageDown', 'Home', 'End'];
+
+/** Closes on Space, as it opened, and gives its body the keys that a page would have. */
 class QuickLookDialog extends Dialog<unknown> {
   override handleEvent(event: Event): void {
-    if (event instanceof KeyboardEvent && event.type === 'keydown') {
-      const isInBody = (event.target as Element).matches('.jp-Dialog-body button');
-      if (isInBody && (event.key === 'Enter' || event.key === ' ')) {
-        return;
-      }
-      if (event.key === ' ') {
-        event.preventDefault();
-        if (!event.repeat) {
-          this.reject();
-        }
-        return;
-      }
+    const isHandled =
+      event instanceof KeyboardEvent
+        ? this._onKeyDown(event)
+        : event instanceof MouseEvent && this._dropOpeningClick(event);
+    if (!isHandled) {
+      super.handleEvent(event);
     }
-    super.handleEvent(event);
   }
+
+  private _onKeyDown(event: KeyboardEvent): boolean {
+    const { key } = event;
+    const target = event.target as Element;
+    if (target.matches('.jp-Dialog-body button') && (key === 'Enter' || key === ' ')) {
+      return true;
+    } else if (SCROLL_KEYS.includes(key)) {
+      if (!target.closest(SCROLLER)) {
+        this.node.querySelector<HTMLElement>(SCROLLER)?.focus(); // The browser then scrolls it.
+      }
+      return true;
+    } else if (key === 'Tab') {
+      // Dialog picks its first stop when it opens, before the body has any.
+      const stops = [...this.node.querySelectorAll<HTMLElement>(`button, ${SCROLLER}`)];
+      const at = stops.findIndex(stop => stop === target);
+      stops.at((at + (event.shiftKey ? -1 : 1)) % stops.length)?.focus();
+    } else if (key === 'Enter' && target.matches(SCROLLER)) {
+      this.resolve(OPEN_BUTTON);
+    } else if (key === ' ') {
+      if (!event.repeat) {
+        this.reject();
+      }
+    } else {
+      return false;
+    }
+    event.preventDefault();
+    event.stopPropagation();
+    return true;
+  }
+
+  /** The second half of a double click on the eye would hit the backdrop, or a tile. */
+  private _dropOpeningClick(event: MouseEvent): boolean {
+    this._wasClicked ||= event.type === 'mousedown' && event.detail < 2;
+    if (this._wasClicked || event.detail < 2) {
+      return false;
+    }
+    event.preventDefault();
+    event.stopPropagation();
+    return true;
+  }
+
+  private _wasClicked = false;
 }
 
 /** Show what is in a notebook without opening it; with a figure, show that one large. */
@@ -56,6 +94,7 @@ export async function showQuickLook(
       Dialog.cancelButton({ label: trans.__('Close') }),
       Dialog.okButton({ label: trans.__('Open') })
     ],
+    focusNodeSelector: SCROLLER,
     hasClose: true
   });
   dialog.addClass('nbx-QuickLookDialog');

@@ -2,7 +2,7 @@ import React from 'react';
 
 import { IDocument, IFigureHit } from '../client/types';
 import { Section } from '../components/controls';
-import { MetadataTable, Path, titleOf } from '../components/facts';
+import { MetadataTable, Path, problemsOf, titleOf } from '../components/facts';
 import { useModel, useServices } from '../components/hooks';
 import { Picture } from '../components/picture';
 import { Failure, Loading, Notice } from '../components/states';
@@ -24,34 +24,42 @@ interface IPartProps {
 export function QuickLook({ model, path, figure, openAt }: IQuickLookProps): JSX.Element {
   const { trans } = useServices();
   const { value: notebook, error } = useModel(model);
-  if (!notebook) {
-    return error ? <Failure error={error} retry={() => void model.load(path)} /> : <Loading />;
-  }
-  const { thumbnail, preview } = notebook;
   return (
     <div className="nbx-QuickLook" tabIndex={0} role="group" aria-label={trans.__('Quick Look')}>
-      <div className="nbx-QuickLook-about">
-        <h2>{titleOf(path, notebook.metadata.title)}</h2>
-        <Path path={path} />
-        {thumbnail?.tooltip && <p>{thumbnail.tooltip}</p>}
-        {notebook.warnings.map((warning, index) => (
-          <Notice key={index}>{warning.message}</Notice>
-        ))}
-        <MetadataTable notebook={notebook} />
-        <Outline notebook={notebook} openAt={openAt} />
-      </div>
-      <div className="nbx-QuickLook-content">
-        {figure ? (
-          <Picture source={figure} size={800} alt={figure.caption ?? ''} eager />
-        ) : (
-          preview && (
-            <p className="nbx-QuickLook-preview" data-kind={notebook.preview_kind}>
-              {preview}
-            </p>
-          )
-        )}
-        <Figures notebook={notebook} openAt={openAt} />
-      </div>
+      {notebook ? (
+        <div className="nbx-QuickLook-columns">
+          {figure && <Picture source={figure} size={800} alt={figure.caption ?? ''} eager />}
+          <About notebook={notebook} openAt={openAt} />
+          <div className="nbx-QuickLook-content">
+            {!figure && notebook.preview && (
+              <p className="nbx-QuickLook-preview" data-kind={notebook.preview_kind}>
+                {notebook.preview}
+              </p>
+            )}
+            <Figures notebook={notebook} openAt={openAt} />
+          </div>
+        </div>
+      ) : error ? (
+        <Failure error={error} retry={() => void model.load(path)} />
+      ) : (
+        <Loading />
+      )}
+    </div>
+  );
+}
+
+function About({ notebook, openAt }: IPartProps): JSX.Element {
+  const { path, thumbnail } = notebook;
+  return (
+    <div className="nbx-QuickLook-about">
+      <h2>{titleOf(path, notebook.metadata.title)}</h2>
+      <Path path={path} />
+      {thumbnail?.tooltip && <p>{thumbnail.tooltip}</p>}
+      {problemsOf(notebook).map((warning, index) => (
+        <Notice key={index}>{warning.message}</Notice>
+      ))}
+      <MetadataTable notebook={notebook} />
+      <Outline notebook={notebook} openAt={openAt} />
     </div>
   );
 }
