@@ -70,6 +70,11 @@ class WorkerDied(Error):
     message = "The worker crashed or ran out of memory on this request."
 
 
+class WorkerUnavailable(Error):
+    reason = "no-worker"
+    message = "A worker process cannot start. See the server's log."
+
+
 class IndexUnavailable(Error):
     reason = "index-unavailable"
 

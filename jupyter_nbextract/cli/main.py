@@ -4,6 +4,7 @@ import os
 import sys
 from importlib import import_module
 
+from ..errors import Error
 from .arguments import COMMANDS, parser
 from .terminal import Failure, complain
 
@@ -18,7 +19,7 @@ def main(argv: list[str] | None = None) -> int:
         # `| head` has seen enough. Python would complain again when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
-    except (Failure, OSError) as error:
+    except (Failure, Error, OSError) as error:
         complain(f"jupyter nbextract: {error}")
         return 2
     except KeyboardInterrupt:

@@ -1,23 +1,17 @@
 """Runs a job over many files on all cores, and hands on the reports in order."""
 
 import asyncio
-import os
 from collections import deque
 from collections.abc import Callable, Iterator
 
 from ..config.settings import parse_deadline
-from ..errors import DeadlineMissed
+from ..errors import DeadlineMissed, WorkerUnavailable
 from ..notebook.limits import MIB
-from ..workers.pool import Pool
+from ..workers.pool import Pool, cores
 from .reports import Job, Report, Target
 from .terminal import progress
 
 _BATCH_FILES, _BATCH_BYTES = 32, 4 * MIB
-
-
-def cores() -> int:
-    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(usable or 1, 64)
 
 
 def run_all(job: Job, targets: list[Target], deliver: Callable[[Report], None]) -> None:
@@ -51,8 +45,8 @@ async def _run(pool: Pool, job: Job, targets: list[Target], size: int) -> list[R
     try:
         return await pool.run(job.run, targets, deadline=parse_deadline(size))
     except Exception as error:
-        # The reader raises no OSError, so this one is from writing the results.
-        if isinstance(error, OSError):
+        # The reader raises no OSError, so that is from writing the results.
+        if isinstance(error, OSError | WorkerUnavailable):
             raise
         if len(targets) == 1:
             return [job.give_up(targets[0], "deadline" if isinstance(error, DeadlineMissed) else "crashed")]

@@ -10,7 +10,17 @@ from ..notebook.limits import MIB, Limits
 from ..notebook.model import Fallback
 
 SUFFIX = ".ipynb"
-CHECKPOINTS = ".ipynb_checkpoints"
+# Copies of notebooks, whatever `exclude` and `allow_hidden` say: Jupyter's own, and each system's trash.
+_NEVER_INDEXED = (
+    ".ipynb_checkpoints",
+    ".virtual_documents",
+    ".Trash",
+    ".Trash-*",
+    ".Trashes",
+    "$RECYCLE.BIN",
+    "$Recycle.Bin",
+    "**/.local/share/Trash",
+)
 DEFAULT_EXCLUDE = (
     "node_modules",
     "site-packages",
@@ -47,8 +57,8 @@ class Rules:
 
     @cached_property
     def _globs(self) -> tuple[re.Pattern[str], re.Pattern[str]]:
-        globs = [glob.rstrip("/") for glob in self.exclude]
-        for_names = [CHECKPOINTS, *self.hide_globs, *(glob for glob in globs if "/" not in glob)]
+        globs = [glob.rstrip("/") for glob in (*self.exclude, *_NEVER_INDEXED)]
+        for_names = [*self.hide_globs, *(glob for glob in globs if "/" not in glob)]
         for_paths = [glob.lstrip("/") for glob in globs if "/" in glob]
         # `**/build` also means a `build` at the top, and `build/**` the folder itself.
         for_paths += [glob.removeprefix("**/") for glob in for_paths]

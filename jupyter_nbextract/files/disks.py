@@ -6,6 +6,7 @@ from functools import cache
 
 _NETWORK = re.compile(
     r"nfs|cifs|smb|9p|afs|ceph|lustre|gpfs|beegfs|gluster|vboxsf|virtiofs|drvfs|fuse(?:\.|$)"
+    r"|wekafs|panfs|gfs2|ocfs2|pvfs2|orangefs|vxfs|cvfs|davfs"
 )
 
 

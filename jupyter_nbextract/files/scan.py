@@ -1,125 +1,211 @@
-"""Walks the disk for notebooks."""
+"""Walks the disk for notebooks.
 
+A link to a folder is followed only out of the workspace, and each real folder is listed under one path:
+that ends loops, and lists no notebook twice. Of several links to one folder, the first by path has it.
+"""
+
+import errno
+import heapq
 import os
 import stat
-from collections.abc import Iterable
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import PurePath
+from typing import NamedTuple
 
 from ..config.settings import SUFFIX, Settings
 from ..notebook.text import without_surrogates
+from . import attributes
 from .disks import is_on_network, network_mounts
 from .fingerprint import fingerprint_of
+from .scopes import lies_in
 
 _MAX_LINKS_DEEP = 4
-_HIDDEN_FLAG = getattr(stat, "UF_HIDDEN", 0)
+
+
+class FolderLink(NamedTuple):
+    # The real folder, ending in a separator.
+    target: str
+    followed: bool
 
 
 @dataclass
 class Listing:
+    # What it covers, which may be more than was asked for.
+    scopes: list[str]
     fingerprints: dict[str, str] = field(default_factory=dict)
-    # What must be watched, as paths on disk: every folder, and each notebook that is a link.
-    places: list[str] = field(default_factory=list)
+    # What must be watched: each folder, and the real path behind each link that may lead to notebooks.
+    folders: list[str] = field(default_factory=list)
+    targets: dict[str, str] = field(default_factory=dict)
+    # Of the whole workspace. The next scan of a part of it needs them.
+    links: dict[str, FolderLink] = field(default_factory=dict)
     on_network: bool = False
     # What was passed over, and why.
     skipped: dict[str, str] = field(default_factory=dict)
-    # Folders that could not be listed just now. What the index holds of them stays.
-    unknown: list[str] = field(default_factory=list)
+    # What the index holds of these stays: the first could not be listed just now, the second is in a cloud.
+    unknown: set[str] = field(default_factory=set)
+    placeholders: set[str] = field(default_factory=set)
 
 
-def scan(settings: Settings, scopes: Iterable[str]) -> Listing:
-    """Find the notebooks that are one of these paths or lie under one."""
-    walk = _Walk(settings)
-    if "" not in settings.rules.mounts:
-        for scope in scopes:
-            walk.enter(scope)
-    return walk.listing
+def may_be_notebook(name: str) -> bool:
+    return name.endswith(SUFFIX)
+
+
+def scan(settings: Settings, scopes: list[str], links: Mapping[str, FolderLink] | None = None) -> Listing:
+    """Find the notebooks in these scopes. `links` are those of the listing before."""
+    if "" not in scopes:
+        known, inside = dict(links or {}), set(scopes)
+        listing = _Walk(settings, scopes, known).run()
+        if listing.links == {path: link for path, link in known.items() if lies_in(path, inside)}:
+            listing.links = known
+            return listing
+        # One link's coming or going can hand a folder to another, anywhere in the workspace.
+    return _Walk(settings, [""], {}).run()
+
+
+class _Folder(NamedTuple):
+    """Sorted, the folders that fewer links lead to come first."""
+
+    links_deep: int
+    path: str
+    # Ending in a separator.
+    real: str
+    # The targets of the links that lead here, after the root.
+    via: tuple[str, ...]
+
+    def linked(self, path: str, real: str) -> "_Folder":
+        return _Folder(self.links_deep + 1, path, real, (*self.via, real))
 
 
 class _Walk:
-    def __init__(self, settings: Settings) -> None:
-        self.listing = Listing()
-        self._settings = settings
+    def __init__(self, settings: Settings, scopes: list[str], known_links: dict[str, FolderLink]) -> None:
+        self._settings, self._listing = settings, Listing(scopes)
+        self._root = _Folder(0, "", root := _real(settings.root), (root,))
+        # The path under which each followed link's target is listed.
+        self._owners = {link.target: path for path, link in known_links.items() if link.followed}
+        self._folders: list[_Folder] = []
+        self._links: list[_Folder] = []
         self._mounts = network_mounts()
         self._devices: set[int] = set()
-        # Each folder to list, with the real places that links have led through to reach it.
-        self._pending: list[tuple[str, tuple[str, ...]]] = []
 
-    def enter(self, scope: str) -> None:
-        chain: tuple[str, ...] | None = (_real(self._settings.root),)
-        parts = scope.split("/")
-        for depth in range(1, len(parts)):
-            chain = chain and self._through(self._settings.os_path("/".join(parts[:depth])), chain)
-        if chain and self._settings.rules.admit(scope):
-            self._visit(scope, self._settings.os_path(scope), chain)
-        while self._pending:
-            self._list(*self._pending.pop())
+    def run(self) -> Listing:
+        for scope in self._listing.scopes if "" not in self._settings.rules.mounts else []:
+            self._enter(scope)
+        while self._folders or self._links:
+            if self._folders:
+                self._list(self._folders.pop())
+            else:
+                self._follow(heapq.heappop(self._links))
+        return self._listing
 
-    def _through(self, os_path: str, chain: tuple[str, ...]) -> tuple[str, ...] | None:
-        """Follow a link only to somewhere new. That ends loops, and lists no notebook twice."""
-        if not os.path.islink(os_path):
-            return chain
-        target = _real(os_path)
-        if len(chain) > _MAX_LINKS_DEEP or any(target.startswith(p) or p.startswith(target) for p in chain):
-            return None
-        return (*chain, target)
+    def _enter(self, scope: str) -> None:
+        """Go down to a scope, by the steps that a walk from the root would take."""
+        if not scope:
+            self._folders.append(self._root)
+            return
+        folder = self._root
+        for name in scope.split("/"):
+            path = f"{folder.path}/{name}".lstrip("/")
+            try:
+                if not (self._settings.rules.admit_entry(path, name) and _is_spelled(folder.real, name)):
+                    return
+                if path == scope:
+                    self._visit(folder, path, name)
+                    return
+                linked, real = attributes.is_link(os.lstat(folder.real + name)), _real(folder.real + name)
+                if self._is_hidden(os.stat(real)) or self._owners.get(real, None if linked else path) != path:
+                    return
+            except OSError as error:
+                self._failed(scope, error)
+                return
+            folder = folder.linked(path, real) if linked else folder._replace(path=path, real=real)
 
-    def _list(self, folder: str, chain: tuple[str, ...]) -> None:
-        os_folder = self._settings.os_path(folder)
-        prefix = folder and folder + "/"
+    def _list(self, folder: _Folder) -> None:
+        prefix = folder.path and folder.path + "/"
         try:
-            with os.scandir(os_folder) as entries:
-                self.listing.places.append(os_folder)
+            self._note_disk(folder)
+            with os.scandir(folder.real) as entries:
+                self._listing.folders.append(folder.path)
                 for entry in entries:
                     name = entry.name
-                    wanted = name.endswith(SUFFIX) or entry.is_symlink() or entry.is_dir()
+                    wanted = may_be_notebook(name) or entry.is_symlink() or entry.is_dir()
                     if wanted and self._settings.rules.admit_entry(prefix + name, name):
-                        self._visit(prefix + name, entry.path, chain, linked=entry.is_symlink())
+                        self._visit(folder, prefix + name, name)
         except OSError as error:
-            self._failed(folder, error)
+            self._failed(folder.path, error)
 
-    def _visit(self, path: str, os_path: str, chain: tuple[str, ...], linked: bool | None = None) -> None:
+    def _visit(self, parent: _Folder, path: str, name: str) -> None:
+        os_path, linked = parent.real + name, False
         try:
-            status = os.stat(os_path)
+            if linked := attributes.is_link(status := os.lstat(os_path)):
+                status = self._target_status(path, os_path)
         except OSError as error:
             self._failed(path, error)
             return
         is_folder = stat.S_ISDIR(status.st_mode)
-        if not (is_folder or path.endswith(SUFFIX)) or (path and self._is_hidden(status)):
+        if not (is_folder or may_be_notebook(name)) or self._is_hidden(status):
             return
         if not path.isascii() and without_surrogates(path) != path:
             self._skip(path, "its name is not UTF-8, so Jupyter cannot open it")
+        elif is_folder and linked:
+            heapq.heappush(self._links, parent.linked(path, _real(os_path)))
         elif is_folder:
-            if onward := (self._through(os_path, chain) if path else chain):
-                self._pending.append((path, onward))
-                self._note_disk(os_path, status.st_dev)
-        elif stat.S_ISREG(status.st_mode):
-            self.listing.fingerprints[path] = fingerprint_of(status)
-            if linked or (linked is None and os.path.islink(os_path)):
-                self.listing.places.append(os_path)
-        else:
+            if self._owners.get(os_path + os.sep, path) == path:
+                self._folders.append(_Folder(parent.links_deep, path, os_path + os.sep, parent.via))
+        elif not stat.S_ISREG(status.st_mode):
             self._skip(path, "it is not a regular file")
+        elif attributes.is_placeholder(status):
+            self._skip(path, "it is stored in the cloud, and reading it would download it")
+            self._listing.placeholders.add(path)
+        else:
+            self._listing.fingerprints[path] = fingerprint_of(status)
+            if linked:
+                self._listing.targets[path] = os.path.realpath(os_path)
+
+    def _target_status(self, path: str, link: str) -> os.stat_result:
+        try:
+            return os.stat(link)
+        except FileNotFoundError:
+            # It may be made again.
+            self._listing.targets[path] = os.path.realpath(link)
+            raise
+
+    def _follow(self, link: _Folder) -> None:
+        if any(link.real.startswith(above) or above.startswith(link.real) for above in link.via[:-1]):
+            return
+        target = PurePath(link.real)
+        is_new = not any(os.path.join(folder, "") in self._owners for folder in (target, *target.parents))
+        followed = self._owners.get(link.real) == link.path or (is_new and link.links_deep <= _MAX_LINKS_DEEP)
+        self._listing.links[link.path] = FolderLink(link.real, followed)
+        self._listing.targets[link.path] = os.path.dirname(link.real)
+        if followed:
+            self._owners[link.real] = link.path
+            self._folders.append(link)
 
     def _is_hidden(self, status: os.stat_result) -> bool:
-        """As macOS and Windows hide files, which the contents manager honours."""
-        flagged = getattr(status, "st_flags", 0) & _HIDDEN_FLAG
-        attributed = getattr(status, "st_file_attributes", 0) & stat.FILE_ATTRIBUTE_HIDDEN
-        return bool(flagged or attributed) and not self._settings.rules.allow_hidden
+        return attributes.is_hidden(status) and not self._settings.rules.allow_hidden
 
-    def _note_disk(self, os_path: str, device: int) -> None:
-        if device not in self._devices:
+    def _note_disk(self, folder: _Folder) -> None:
+        if (device := os.stat(folder.real).st_dev) not in self._devices:
             self._devices.add(device)
-            self.listing.on_network |= is_on_network(os_path, self._mounts)
+            self._listing.on_network |= is_on_network(folder.real, self._mounts)
 
     def _failed(self, path: str, error: OSError) -> None:
         if path and isinstance(error, FileNotFoundError | NotADirectoryError):
             return
         self._skip(path, (error.strerror or str(error)).lower())
-        if not isinstance(error, PermissionError) and not os.path.islink(self._settings.os_path(path)):
-            self.listing.unknown.append(path)
+        if not isinstance(error, PermissionError) and error.errno != errno.ELOOP:
+            self._listing.unknown.add(path)
 
     def _skip(self, path: str, why: str) -> None:
-        self.listing.skipped[without_surrogates(path)] = why
+        self._listing.skipped[without_surrogates(path)] = why
 
 
 def _real(os_path: str) -> str:
     return os.path.join(os.path.realpath(os_path), "")
+
+
+def _is_spelled(folder: str, name: str) -> bool:
+    """On macOS and Windows a file answers to other cases of its name, such as the one before a rename."""
+    ambiguous = not name.isascii() or (name != name.swapcase() and os.path.lexists(folder + name.swapcase()))
+    return not ambiguous or name in os.listdir(folder)

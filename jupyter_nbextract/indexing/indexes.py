@@ -12,10 +12,12 @@ from ..config.settings import Settings
 from ..errors import IndexUnavailable
 from ..files.disks import is_local
 from ..search.backends.base import FORMAT_VERSION, Index
-from ..search.backends.sqlite_file import open_sqlite
+from ..search.backends.sqlite_file import open_sqlite, remove_older_formats
 
 if TYPE_CHECKING:
     from ..search.backends.opensearch.index import OpenSearchIndex
+
+_KEY_LENGTH = 24
 
 
 def _key(settings: Settings, *more: str) -> str:
@@ -23,11 +25,17 @@ def _key(settings: Settings, *more: str) -> str:
     shaping = settings.rules, settings.fallback, settings.limits, settings.manager
     versions = FORMAT_VERSION, unicodedata.unidata_version
     identity = ascii((os.path.realpath(settings.root), shaping, versions, more))
-    return hashlib.sha256(identity.encode()).hexdigest()[:24]
+    return hashlib.sha256(identity.encode()).hexdigest()[:_KEY_LENGTH]
 
 
 def index_file(settings: Settings) -> Path:
     return Path(settings.index_dir, f"{_key(settings)}.sqlite")
+
+
+def remove_old_indexes(settings: Settings) -> None:
+    files = Path(settings.index_dir).glob("[0-9a-f]" * _KEY_LENGTH + ".sqlite")
+    # Closing a file drops every lock that this process holds on it.
+    remove_older_formats(file for file in files if file != index_file(settings))
 
 
 def own_index(settings: Settings) -> AbstractContextManager[Index]:

@@ -2,74 +2,80 @@
 
 import time
 import zlib
-from collections.abc import Sequence
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from ..config.settings import Settings
 from ..errors import RecordsRejected
 from ..files.fingerprint import current_fingerprint, mtime_ns_in
 from ..files.reading import NotebookFile, read_file
-from ..files.scan import Listing, scan
-from ..search.backends.base import Summary
+from ..files.scan import FolderLink, Listing, scan
+from ..files.scopes import lies_in
+from ..notebook.text import without_surrogates
+from ..search.backends.base import Record, Summary
 from ..search.records import record
 from .indexes import collection, own_index
 
+# Added to the fingerprint of a record that only names a passing fault, so that every scan finds it stale.
+_UNREAD = ":unread"
+_PASSING_FAULTS = ("unreadable", "internal-error")
 
-class Difference(NamedTuple):
-    # Path and fingerprint of each notebook that must be read, newest first.
+
+class Comparison(NamedTuple):
+    # The fingerprint of each notebook that must be read, newest first.
     stale: dict[str, str]
+    # Those of them that have an older record.
+    outdated: set[str]
+    gone: list[str]
+    # Those that are gone from one path and stale at another, unchanged.
+    moves: dict[str, str]
     # Without its fingerprints: the server has no use for those.
     listing: Listing
     summary: Summary
     seconds: float
 
 
-class Written(NamedTuple):
+class WriteResult(NamedTuple):
     summary: Summary
+    written: int
+    # Met a fault that may pass.
+    unread: set[str]
     # Changed or gone while they were being read.
     unsettled: list[str]
     rejected: dict[str, str]
 
 
-def lies_in(path: str, scopes: Sequence[str] | set[str]) -> bool:
-    while path not in scopes:
-        if not path:
-            return False
-        path = path.rpartition("/")[0]
-    return True
-
-
-def compare(settings: Settings, scopes: list[str], listing: Listing | None) -> Difference:
-    """Drop and move records to match these scopes, as listed or else as found on disk."""
+def compare(
+    settings: Settings,
+    scopes: list[str],
+    listing: Listing | None = None,
+    links: Mapping[str, FolderLink] | None = None,
+) -> Comparison:
+    """How the index differs from these scopes, as listed or else as found on disk."""
     with own_index(settings) as index:
         began = time.monotonic()
         # Read before the scan: a record that another process adds meanwhile must not look deleted.
-        indexed = _this_share(settings, index.fingerprints(scopes))
-        listing = listing or scan(settings, scopes)
+        indexed = _this_share(settings, index.fingerprints(map(without_surrogates, scopes)))
+        listing = listing or scan(settings, scopes, links)
+        if "" in listing.scopes and "" not in scopes:
+            return compare(settings, [""])
         found, listing.fingerprints = _this_share(settings, listing.fingerprints), {}
-        stale = {path: fingerprint for path, fingerprint in found.items() if indexed.get(path) != fingerprint}
-        gone = [path for path in indexed if path not in found and not lies_in(path, listing.unknown)]
-        seconds = time.monotonic() - began
+        changed = (entry for entry in found.items() if indexed.get(entry[0]) != entry[1])
+        stale = dict(sorted(changed, key=lambda entry: mtime_ns_in(entry[1]), reverse=True))
+        kept = listing.unknown | listing.placeholders
+        gone = [path for path in indexed if path not in found and not lies_in(path, kept)]
         moves = _moves(gone, indexed, stale) if settings.on_disk else {}
-        if moves and index.move(moves):
-            gone = [path for path in gone if path not in moves]
-            for path in moves.values():
-                del stale[path]
-        if gone:
-            index.remove(gone)
-        newest_first = sorted(stale.items(), key=lambda entry: mtime_ns_in(entry[1]), reverse=True)
-        return Difference(dict(newest_first), listing, index.summary(), seconds)
+        seconds = time.monotonic() - began
+        return Comparison(
+            stale, stale.keys() & indexed.keys(), gone, moves, listing, index.summary(), seconds
+        )
 
 
 def _this_share(settings: Settings, fingerprints: dict[str, str]) -> dict[str, str]:
     which, shares = settings.share
     if shares == 1:
         return fingerprints
-    return {
-        path: fingerprint
-        for path, fingerprint in fingerprints.items()
-        if zlib.crc32(path.encode()) % shares == which
-    }
+    return {path: each for path, each in fingerprints.items() if zlib.crc32(path.encode()) % shares == which}
 
 
 def _moves(gone: list[str], indexed: dict[str, str], stale: dict[str, str]) -> dict[str, str]:
@@ -78,7 +84,7 @@ def _moves(gone: list[str], indexed: dict[str, str], stale: dict[str, str]) -> d
     for path in gone:
         origins.setdefault((path.rpartition("/")[2], indexed[path]), []).append(path)
     moves = {}
-    for path, fingerprint in stale.items():
+    for path, fingerprint in stale.items() if origins else ():
         # Files written in one clock tick can share a fingerprint, so only an unambiguous origin will do.
         possible = origins.get((path.rpartition("/")[2], fingerprint), [])
         if len(possible) == 1 and path not in indexed:
@@ -86,24 +92,40 @@ def _moves(gone: list[str], indexed: dict[str, str], stale: dict[str, str]) -> d
     return moves
 
 
-def write(settings: Settings, items: list[NotebookFile]) -> Written:
+def rearrange(settings: Settings, gone: list[str], moves: dict[str, str]) -> Summary:
+    """Move records, and remove the others that are gone. `write` then need not read the moved ones."""
+    with own_index(settings) as index:
+        moves = moves if moves and index.move(moves) else {}
+        if gone := [path for path in gone if path not in moves]:
+            index.remove(gone)
+        return index.summary()
+
+
+def write(settings: Settings, files: list[NotebookFile]) -> WriteResult:
     with own_index(settings) as index:
         # Another server on this folder may have done some already.
-        done = index.fingerprints(item.path for item in items)
-        todo = [item for item in items if done.get(item.path) != item.fingerprint]
+        stored = index.fingerprints(file.path for file in files)
+        records = [_record(settings, file) for file in files if stored.get(file.path) != file.fingerprint]
+        unread = {each.path for each in records if each.fingerprint.endswith(_UNREAD)}
+        records = [each for each in records if stored.get(each.path) != each.fingerprint]
         rejected = {}
         try:
-            if todo:
-                index.put([record(item.path, item.fingerprint, read_file(settings, item)) for item in todo])
+            if records:
+                index.put(records)
         except RecordsRejected as error:
             rejected = error.reasons
-        on_disk = (item for item in todo if item.content is None and not item.damage)
         unsettled = [
-            item.path
-            for item in on_disk
-            if current_fingerprint(settings.os_path(item.path)) != item.fingerprint
+            file.path
+            for file in (files if settings.on_disk else ())
+            if current_fingerprint(settings.os_path(file.path)) != file.fingerprint
         ]
-        return Written(index.summary(), unsettled, rejected)
+        return WriteResult(index.summary(), len(records) - len(rejected), unread, unsettled, rejected)
+
+
+def _record(settings: Settings, file: NotebookFile) -> Record:
+    document = read_file(settings, file)
+    passing = any(warning.code in _PASSING_FAULTS for warning in document.warnings)
+    return record(file.path, file.fingerprint + _UNREAD * passing, document)
 
 
 def publish(settings: Settings) -> None:

@@ -26,6 +26,7 @@ _MESSAGES = {
     "too-deep": f"The file nests more than {MAX_DEPTH:,} levels deep. Remove the nested output or metadata.",
     "unreadable": "The file could not be read: {cause}. Check that it is a file and that you may read it.",
     "deadline": "Reading the file took too long. Clear its largest outputs, or split it.",
+    "internal-error": "A fault in jupyter-nbextract ({cause}) kept this file from being read. Report it.",
     "crashed": "The reader crashed or ran out of memory on this file. Clear its largest outputs.",
 }
 DAMAGE_CODES = frozenset(_MESSAGES)

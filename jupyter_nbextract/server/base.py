@@ -2,9 +2,9 @@
 
 import asyncio
 import json
-from collections.abc import Awaitable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from http import HTTPStatus
-from typing import Any, TypeVar
+from typing import Any, NoReturn, TypeVar
 
 from jupyter_server.base.handlers import APIHandler
 from tornado import web
@@ -34,6 +34,7 @@ _STATUSES: dict[type[errors.Error], int] = {
     errors.WorkerDied: 422,
     errors.Busy: 429,
     errors.IndexUnavailable: 503,
+    errors.WorkerUnavailable: 503,
     errors.DeadlineMissed: 504,
     errors.NoSpace: 507,
 }
@@ -50,14 +51,10 @@ def bad_argument(name: str, expected: str) -> errors.BadArgument:
 class Handler(APIHandler):
     auth_resource = "contents"
 
-    def initialize(self, service: Service, storage: ManagedStorage) -> None:
-        self.service, self.storage = service, storage
+    def initialize(self, started: Callable[[], tuple[Service, ManagedStorage]]) -> None:
+        # Not every host of an extension calls its start hook, so a request may be what starts it.
+        self.service, self.storage = started()
         self._work: asyncio.Future[Any] | None = None
-
-    async def prepare(self) -> None:  # type: ignore[override]
-        await super().prepare()
-        # Not every host of an extension calls its start hook.
-        self.service.indexer.start()
 
     @property
     def content_security_policy(self) -> str:
@@ -93,14 +90,19 @@ class Handler(APIHandler):
 
     async def for_caller(self, work: Awaitable[T]) -> T:
         """Await work that is cancelled if the connection closes."""
-        self._work = asyncio.ensure_future(work)
-        await asyncio.wait([self._work])
-        if self._work.cancelled():
-            # The status that proxies log for a client that left.
-            self.set_status(499, "Client Closed Request")
-            raise web.Finish
-        result: T = self._work.result()
-        return result
+        task: asyncio.Future[T] = asyncio.ensure_future(work)
+        self._work = task
+        await asyncio.wait([task])
+        # A handler lives on in reference cycles, and would keep the reply until a full collection.
+        self._work = None
+        if task.cancelled():
+            self.abandon()
+        return task.result()
+
+    def abandon(self) -> NoReturn:
+        """End a request whose caller has left. That is routine, and Jupyter logs any 4xx as a warning."""
+        self.set_status(HTTPStatus.NO_CONTENT, "Client Closed Request")
+        raise web.Finish
 
     def on_connection_close(self) -> None:
         if self._work:

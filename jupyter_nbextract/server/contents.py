@@ -17,11 +17,11 @@ from jupyter_server.services.contents.manager import ContentsManager
 from tornado.web import HTTPError
 
 from ..config.options import Options
-from ..config.settings import SUFFIX, Settings
+from ..config.settings import Settings
 from ..errors import NotFound
 from ..files.fingerprint import fingerprint_of, modified_in, size_in
 from ..files.reading import NotebookFile
-from ..files.scan import Listing
+from ..files.scan import Listing, may_be_notebook
 from ..files.storage import Storage
 
 # A subclass that overrides one of the first keeps its bytes elsewhere, or in another form.
@@ -36,17 +36,19 @@ _HIDING = (
     "_dir_model",
     "_base_model",
 )
+# Jupytext derives a manager from the configured one. It shows the same files, some as another type.
+_HARMLESS_PACKAGES = ("jupyter_server", "jupytext")
 # A manager cannot tell us of a symlink loop.
 _MAX_DEPTH = 32
 _REFUSALS = (HTTPError, OSError, ValueError)
 
 
 def storage_for(manager: ContentsManager, root: str, options: Options) -> "ManagedStorage":
-    on_disk = isinstance(manager, FileContentsManager) and not _overrides(manager, _STORING)
-    stock = on_disk and not _overrides(manager, _HIDING)
+    on_disk = isinstance(manager, FileContentsManager) and not _overriders(manager, _STORING)
+    hiders = _overriders(manager, _HIDING)
     settings = options.workspace_settings(
         manager.root_dir if on_disk else root,
-        manager="" if stock else f"{type(manager).__module__}.{type(manager).__qualname__}",
+        manager=" ".join(hiders) or ("" if on_disk else _name(type(manager))),
         on_disk=on_disk,
         allow_hidden=manager.allow_hidden,
         hide_globs=tuple(manager.hide_globs),
@@ -58,9 +60,14 @@ def no_file(path: str) -> NotFound:
     return NotFound(f"There is no file at {path!r}.")
 
 
-def _overrides(manager: ContentsManager, names: tuple[str, ...]) -> bool:
-    modules = (getattr(getattr(manager, name), "__module__", None) or "" for name in names)
-    return not all(module.startswith("jupyter_server.") for module in modules)
+def _overriders(manager: ContentsManager, methods: tuple[str, ...]) -> list[str]:
+    """The deployment's own classes that define one of these, wherever they stand among its bases."""
+    own = (kind for kind in type(manager).__mro__ if kind.__module__.split(".")[0] not in _HARMLESS_PACKAGES)
+    return [_name(kind) for kind in own if not vars(kind).keys().isdisjoint(methods)]
+
+
+def _name(kind: type) -> str:
+    return f"{kind.__module__}.{kind.__qualname__}"
 
 
 class ManagedStorage(Storage):
@@ -75,7 +82,11 @@ class ManagedStorage(Storage):
 
     async def fingerprint(self, path: str) -> str:
         """The file's current fingerprint. It raises NotFound for whatever the contents API would refuse."""
-        if ".." in path.replace("\\", "/").split("/") or "\0" in path or not await self.shows(path):
+        # On Windows a drive would lead out of the root as surely as two dots do.
+        leaves = any(
+            part == ".." or os.path.splitdrive(part)[0] for part in path.replace("\\", "/").split("/")
+        )
+        if leaves or "\0" in path or not await self.shows(path):
             raise no_file(path)
         try:
             return await self._fingerprint(path)
@@ -112,7 +123,7 @@ class DiskStorage(ManagedStorage):
     """Workers read the files themselves, so no notebook passes through the server."""
 
     async def _fingerprint(self, path: str) -> str:
-        status = await asyncio.to_thread(os.stat, self._manager._get_os_path(path))
+        status = await asyncio.to_thread(os.stat, self.settings.os_path(path))
         if not stat.S_ISREG(status.st_mode):
             raise no_file(path)
         return fingerprint_of(status)
@@ -143,7 +154,7 @@ class VirtualStorage(ManagedStorage):
         return _fingerprint_of(await self._model(path))
 
     async def listing(self, scopes: list[str]) -> Listing:
-        listing = Listing()
+        listing = Listing(scopes)
         # A scope is looked up in its parent's listing, since some managers hide files only there.
         pending = [("", set(scopes))] if "" not in self.settings.rules.mounts else []
         while pending:
@@ -152,7 +163,7 @@ class VirtualStorage(ManagedStorage):
                 entries = await self._entries(folder)
             except Exception as error:
                 if not isinstance(error, HTTPError) or error.status_code >= 500:
-                    listing.unknown.append(folder)
+                    listing.unknown.add(folder)
                     listing.skipped[folder] = (
                         f"the contents manager could not list it ({type(error).__name__})"
                     )
@@ -161,7 +172,7 @@ class VirtualStorage(ManagedStorage):
                 whole = folder in wanted or path in wanted
                 on_the_way = whole or any(scope.startswith(path + "/") for scope in wanted)
                 is_folder = entry["type"] == "directory"
-                if not (on_the_way and (is_folder or path.endswith(SUFFIX))) or path.count("/") > _MAX_DEPTH:
+                if not (on_the_way and (is_folder or may_be_notebook(path))) or path.count("/") > _MAX_DEPTH:
                     continue
                 if not self.settings.rules.admit_entry(path, entry["name"]) or not await self.shows(
                     path, thorough=False
@@ -174,9 +185,9 @@ class VirtualStorage(ManagedStorage):
         return listing
 
     async def fetch(self, path: str, fingerprint: str) -> NotebookFile:
-        item = NotebookFile(path, fingerprint, modified_in(fingerprint))
+        file = NotebookFile(path, fingerprint, modified_in(fingerprint))
         if size_in(fingerprint) > self.settings.limits.max_document_bytes:
-            return item._replace(damage=("too-large", ""))
+            return file._replace(damage=("too-large", ""))
         try:
             # As a notebook, it would be parsed on the event loop.
             model = await self._model(path, content=True, type="file", format="base64")
@@ -184,9 +195,8 @@ class VirtualStorage(ManagedStorage):
             cause = (
                 getattr(error, "log_message", None) or f"the contents manager raised {type(error).__name__}"
             )
-            # The fault may pass. With a fingerprint that the file does not have, the next scan tries again.
-            return item._replace(fingerprint=f"{fingerprint}:unread", damage=("unreadable", cause))
-        return item._replace(content=await asyncio.to_thread(_as_base64, model))
+            return file._replace(damage=("unreadable", cause))
+        return file._replace(content=await asyncio.to_thread(_as_base64, model))
 
 
 def _fingerprint_of(model: dict[str, Any]) -> str:

@@ -2,7 +2,8 @@
 
 from .base import Handler
 from .files import DocumentHandler, ImageHandler, ThumbnailHandler
-from .search import FiguresHandler, ReindexHandler, SearchHandler, StatusHandler
+from .search import FiguresHandler, SearchHandler
+from .status import ReindexHandler, StatusHandler
 from .tika.handlers import AboutHandler, FormHandler, GreetingHandler, PutHandler, UnknownHandler
 from .uploads.handlers import ParseHandler
 

@@ -1,13 +1,11 @@
-"""The routes over the index: search, figures, status and reindex."""
+"""The routes over the index: search and figures."""
 
-from dataclasses import replace
 from functools import partial
 
 from jupyter_server.auth.decorator import authorized
 from tornado import web
 
 from ..config.settings import contents_path
-from ..formats.as_json import encode
 from ..search.engine import search_notebooks
 from ..search.figures import search_figures
 from ..search.query import DEFAULT_LIMIT, MAX_LIMIT, SORTS, Request, parse
@@ -51,25 +49,3 @@ class FiguresHandler(QueryHandler):
     @authorized
     async def get(self) -> None:
         await self.answer(partial(search_figures, request=self.search_request()))
-
-
-class StatusHandler(Handler):
-    # It is polled, and must not keep an idle server from being culled.
-    _track_activity = False
-
-    @web.authenticated
-    @authorized
-    async def get(self) -> None:
-        status = self.service.status()
-        access = Access(self, self.storage)
-        skipped = [entry for entry in status.skipped if await access.reveals(entry.path)]
-        await self.send(encode(replace(status, skipped=skipped)))
-
-
-class ReindexHandler(Handler):
-    @web.authenticated
-    @authorized
-    async def post(self) -> None:
-        self.service.indexer.request_scan()
-        self.set_status(202)
-        await self.send(encode({"state": "indexing"}))

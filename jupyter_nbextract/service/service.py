@@ -20,7 +20,6 @@ class Service:
         self.options = options
         self.pending_uploads = 0
         self.indexer = Indexer(
-            settings,
             storage,
             log,
             workers=options.workers,

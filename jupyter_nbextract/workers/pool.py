@@ -5,6 +5,8 @@ Under `jupyter lab` that is the whole of JupyterLab: a second and 70 MB for ever
 """
 
 import asyncio
+import math
+import os
 import pickle
 import subprocess
 import sys
@@ -13,8 +15,9 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any, TypeVar
 
-from ..errors import Busy, DeadlineMissed, WorkerDied
+from ..errors import Busy, DeadlineMissed, WorkerDied, WorkerUnavailable
 from ..notebook.limits import MIB, Limits
+from .worker import ACCEPTED
 
 T = TypeVar("T")
 
@@ -22,21 +25,34 @@ IDLE_SECONDS = 30.0
 MAX_WAITING = 256
 # An abandoned job that is nearly done is cheaper to finish than its worker is to replace.
 _GRACE_SECONDS = 0.25
+_TICK_SECONDS = 1.0
+_LOST = WorkerDied, WorkerUnavailable
+
+
+def cores() -> int:
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(usable or 1, 64)
 
 
 class _Worker:
-    def __init__(self, command: list[str]) -> None:
-        self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+    def __init__(self, command: list[str], priority: int) -> None:
+        self.process = subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, creationflags=priority
+        )
         self.retirement: asyncio.TimerHandle | None = None
+        # Whether it has taken on the latest call.
+        self.accepted = False
 
     def call(self, function: Callable[..., Any], arguments: tuple[Any, ...]) -> tuple[bool, Any]:
         assert self.process.stdin and self.process.stdout
+        self.accepted = False
         try:
             pickle.dump((function, arguments), self.process.stdin, pickle.HIGHEST_PROTOCOL)
             self.process.stdin.flush()
+            self.accepted = self.process.stdout.read(1) == ACCEPTED
             succeeded, value = pickle.load(self.process.stdout)
         except (OSError, EOFError, ValueError, pickle.UnpicklingError):
-            return False, WorkerDied()
+            return False, WorkerDied() if self.accepted else WorkerUnavailable()
         return succeeded, value
 
     def reap(self) -> None:
@@ -44,11 +60,21 @@ class _Worker:
             pass
 
 
+async def _wait(call: asyncio.Future[Any], seconds: float | None) -> None:
+    """In ticks, so that time spent suspended, as under a laptop's lid, counts as one tick at most."""
+    left = math.inf if seconds is None else seconds
+    while left > 0 and not call.done():
+        await asyncio.wait([call], timeout=min(left, _TICK_SECONDS))
+        left -= _TICK_SECONDS
+
+
 class Pool:
     def __init__(self, size: int, limits: Limits, *, niceness: int = 0) -> None:
         memory = max(2048 * MIB, 12 * limits.max_document_bytes)
         # -P: a json.py among the user's files must not be imported.
         self._command = [sys.executable, "-P", "-m", f"{__package__}.worker", str(niceness), str(memory)]
+        # Windows has no niceness for a process to set for itself.
+        self._priority = getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0) if niceness else 0
         self._slots = asyncio.Semaphore(size)
         self._threads = ThreadPoolExecutor(size + 1, thread_name_prefix="nbextract")
         self._workers: set[_Worker] = set()
@@ -68,7 +94,7 @@ class Pool:
         try:
             succeeded, value = await self._call(function, arguments, deadline)
             # It may have been killed from outside, through no fault of the job's.
-            if isinstance(value, WorkerDied):
+            if isinstance(value, _LOST):
                 succeeded, value = await self._call(function, arguments, deadline)
         finally:
             self._slots.release()
@@ -82,18 +108,18 @@ class Pool:
         worker = self._take()
         call = asyncio.get_running_loop().run_in_executor(self._threads, worker.call, function, arguments)
         try:
-            await asyncio.wait([call], timeout=deadline)
+            await _wait(call, deadline)
         except asyncio.CancelledError:
             if not self._closed:
                 await asyncio.wait([call], timeout=_GRACE_SECONDS)
             raise
         finally:
-            if call.done() and not call.exception() and not isinstance(call.result()[1], WorkerDied):
+            if call.done() and not call.exception() and not isinstance(call.result()[1], _LOST):
                 self._rest(worker)
             else:
                 self._end(worker)
         if not call.done():
-            raise DeadlineMissed
+            raise DeadlineMissed if worker.accepted else WorkerUnavailable
         return call.result()
 
     def _take(self) -> _Worker:
@@ -107,7 +133,7 @@ class Pool:
                 return worker
             self._end(worker)
         try:
-            worker = _Worker(self._command)
+            worker = _Worker(self._command, self._priority)
         except OSError as error:
             # Out of processes, memory or file descriptors.
             raise Busy from error

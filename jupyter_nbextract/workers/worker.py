@@ -6,7 +6,14 @@ import pickle
 import signal
 import sys
 import threading
-import time
+import traceback
+from queue import SimpleQueue
+from typing import Any, BinaryIO
+
+from ..errors import Error
+
+# Sent before a call is run. A worker that dies without having sent it was not killed by the job.
+ACCEPTED = b"!"
 
 
 def serve(niceness: int, memory_bytes: int) -> None:
@@ -22,34 +29,45 @@ def serve(niceness: int, memory_bytes: int) -> None:
             resource.setrlimit(resource.RLIMIT_DATA, (memory_bytes, hard))
     # Parsing makes many objects and no cycles.
     gc.set_threshold(100_000)
-    threading.Thread(target=_follow_parent, args=[os.getppid()], daemon=True).start()
-    # A stray print must not land in a reply.
-    replies = os.fdopen(os.dup(1), "wb")
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    # A stray print must not land in a reply. On Windows, loading a library waits for any read of stdin.
     os.dup2(2, 1)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    calls: SimpleQueue[Any] = SimpleQueue()
+    threading.Thread(target=_receive, args=[requests, replies, calls], daemon=True).start()
     while True:
         try:
-            function, arguments = pickle.load(sys.stdin.buffer)
-        except (EOFError, pickle.UnpicklingError):
-            return
-        try:
-            reply = True, function(*arguments)
-        except MemoryError:
-            os._exit(1)
-        except Exception as error:
-            reply = False, error
-        try:
-            pickle.dump(reply, replies, pickle.HIGHEST_PROTOCOL)
+            pickle.dump(_outcome(*calls.get()), replies, pickle.HIGHEST_PROTOCOL)
             replies.flush()
-        except BrokenPipeError:
-            os._exit(0)
-        del reply, arguments
+        except (MemoryError, OSError):
+            os._exit(1)
 
 
-def _follow_parent(parent: int) -> None:
-    """A server that is killed cannot end a job that is under way."""
-    while os.getppid() == parent:
-        time.sleep(1)
+def _receive(requests: BinaryIO, replies: BinaryIO, calls: "SimpleQueue[Any]") -> None:
+    """In a thread, so that a server's death also ends a job that is under way."""
+    try:
+        while True:
+            call = pickle.load(requests)
+            os.write(replies.fileno(), ACCEPTED)
+            calls.put(call)
+            del call
+    except (EOFError, pickle.UnpicklingError, BrokenPipeError):
+        pass
+    except Exception:
+        traceback.print_exc()
     os._exit(0)
+
+
+def _outcome(function: Any, arguments: tuple[Any, ...]) -> tuple[bool, Any]:
+    try:
+        return True, function(*arguments)
+    except MemoryError:
+        raise
+    except Exception as error:
+        if not isinstance(error, Error):
+            # A traceback does not pickle.
+            error.add_note(f"In the worker:\n{traceback.format_exc()}")
+        return False, error
 
 
 if __name__ == "__main__":

@@ -1,17 +1,15 @@
 import os
 import shutil
+import socket
 import sqlite3
 import subprocess
 import sys
-import threading
-import time
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 
 import psutil
 import pytest
 from support.live import LiveServer, eventually
-from support.notebooks import code, display, dumps, notebook, png, write
+from support.notebooks import code, display, notebook, png, write
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="these faults are made with Linux's tools")
 
@@ -23,7 +21,7 @@ AS_A_USER = (
     else []
 )
 
-# Loaded by every Python process of the server. It makes opening certain files fatal, or endless.
+# Loaded by every Python process of the server. It makes opening certain files fatal, endless or fail.
 SABOTAGE = """
 import os, sys, time
 def hook(event, arguments):
@@ -35,7 +33,13 @@ def hook(event, arguments):
             os.kill(os.getpid(), 9)
         while os.path.exists(os.environ["OPENINGS"] + ".hold"):
             time.sleep(0.02)
+    elif name.endswith("stale.ipynb") and os.path.exists(os.environ["OPENINGS"] + ".hold"):
+        raise OSError(116, "Stale file handle")
+    elif name.endswith("bug.ipynb") and os.path.exists(os.environ["OPENINGS"] + ".hold"):
+        raise KeyError("ours")
 sys.addaudithook(hook)
+if "NO_WORKERS" in os.environ and "-P" in sys.orig_argv and os.path.exists(os.environ["OPENINGS"] + ".hold"):
+    os._exit(1)
 """
 
 
@@ -161,21 +165,99 @@ def test_a_corrupt_deleted_or_other_version_index_is_rebuilt(root, tmp_path):
 
 
 def test_a_search_overtaken_by_a_rebuild_does_not_claim_to_be_complete(root, tmp_path, sabotage):
-    with LiveServer(root, tmp_path, env=sabotage.env) as server, ThreadPoolExecutor() as background:
-        before = server.wait_idle()["revision"].partition("-")[0]
-        indexers = server.workers()
-        server.paths("tide")
-        (searcher,) = set(server.workers()) - set(indexers)
-        searcher.suspend()
-        try:
-            answer = background.submit(server.get, "search", q="tide")
-            time.sleep(0.3)
-            shutil.rmtree(server.index_dir)
-            write(root / "stall.ipynb", TIDES)
-            eventually(lambda: sabotage.openers() and not server.status()["revision"].startswith(before))
-        finally:
-            searcher.resume()
-        assert answer.result().json()["indexing"]
+    with LiveServer(
+        root, tmp_path, env=sabotage.env, args=["--NbExtract.watch=False", "--NbExtract.scan_interval=600"]
+    ) as server:
+        server.wait_idle()
+        # The indexer hears of neither, so the search is the first to meet the new index.
+        write(root / "stall.ipynb", TIDES)
+        shutil.rmtree(server.index_dir)
+        assert server.get("search", q="tide").json()["indexing"]
+
+
+def test_a_read_error_passes(root, tmp_path, sabotage):
+    write(root / "stale.ipynb", TIDES)
+    with LiveServer(root, tmp_path, env=sabotage.env) as server:
+        assert server.wait_idle()["failed"] == 1
+        (result,) = server.get("search", q="has:warning").json()["results"]
+        assert "stale file handle" in result["warnings"][0]["message"]
+        sabotage.hold.unlink()
+        assert eventually(lambda: server.paths("tide stale") == ["stale.ipynb"])
+
+
+def test_a_fault_of_ours_is_logged_as_ours_and_stops_nothing(root, tmp_path, sabotage):
+    write(root / "bug.ipynb", TIDES)
+    with LiveServer(root, tmp_path, env=sabotage.env) as server:
+        assert server.wait_idle()["indexed"] == 21
+        (result,) = server.get("search", q="has:warning").json()["results"]
+        assert result["warnings"][0]["code"] == "internal-error"
+        assert server.log.count("A fault in jupyter-nbextract") == 1 and "in hook" in server.log
+        sabotage.hold.unlink()
+        assert eventually(lambda: server.paths("tide bug") == ["bug.ipynb"])
+
+
+def test_workers_that_cannot_start_blame_no_notebook(root, tmp_path, sabotage):
+    with LiveServer(root, tmp_path, env=sabotage.env | {"NO_WORKERS": "1"}) as server:
+        status = server.wait_idle()
+        assert status["failed"] == 0 and "cannot start" in status["problems"][0]["message"]
+        assert server.get("document/0.ipynb").json()["reason"] == "no-worker"
+        sabotage.hold.unlink()
+        assert eventually(lambda: server.get("search", q="tide").json().get("total") == 20)
+
+
+def test_a_killed_servers_spool_is_deleted_and_a_living_ones_is_not(root, tmp_path):
+    def begin_upload(server):
+        connection = socket.create_connection(("127.0.0.1", server.port))
+        head = f"POST /nbextract/parse?token={server.token} HTTP/1.1\r\nHost: 127.0.0.1\r\n"
+        connection.sendall(head.encode() + b"Content-Length: 9999999\r\n\r\n" + b" " * 3_000_000)
+        return connection
+
+    def spools():
+        return {file for file in killed.spool_dir.glob("nbextract-*") if file.stat().st_size}
+
+    with LiveServer(root, tmp_path) as killed, begin_upload(killed):
+        (abandoned,) = eventually(spools)
+        with LiveServer(root, tmp_path) as living, begin_upload(living):
+            (in_use,) = eventually(lambda: spools() - {abandoned})
+            killed.process.kill()
+            killed.process.wait()
+            with LiveServer(root, tmp_path) as again:
+                eventually(lambda: not abandoned.exists())
+                again.wait_idle()
+                assert in_use.exists()
+
+
+def test_replies_are_not_kept(root, tmp_path):
+    write(root / "large.ipynb", notebook(code("x" * 10_000_000)))
+    with LiveServer(root, tmp_path, args=["--NbExtract.exclude=large.ipynb"]) as server:
+        sizes = []
+        for _ in range(16):
+            assert len(server.get("document/large.ipynb").content) > 10_000_000
+            sizes.append(psutil.Process(server.process.pid).memory_info().rss)
+    assert sizes[-1] - sizes[3] < 40_000_000
+
+
+def test_a_request_that_its_caller_cancels_is_no_warning(root, tmp_path, sabotage):
+    write(root / "skipped/stall.ipynb", TIDES)
+    with LiveServer(root, tmp_path, env=sabotage.env, args=["--NbExtract.exclude=skipped"]) as server:
+        with socket.create_connection(("127.0.0.1", server.port)) as connection:
+            route = f"/nbextract/document/skipped/stall.ipynb?token={server.token}"
+            connection.sendall(f"GET {route} HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n".encode())
+            reader = psutil.Process(*eventually(sabotage.openers))
+        assert gone([reader])
+        server.status()
+    assert "stall.ipynb" not in server.log
+
+
+def test_an_index_that_was_read_only_for_a_while_heals(root, tmp_path):
+    with LiveServer(root, tmp_path, prefix=AS_A_USER) as server:
+        server.wait_idle()
+        (file,) = server.index_dir.glob("*.sqlite")
+        file.chmod(0o400)
+        write(root / "saved.ipynb", TIDES)
+        assert "Make it writable" in eventually(lambda: server.status()["problems"])[0]["message"]
+        file.chmod(0o600)
+        assert eventually(lambda: server.get("search", q="tide").json().get("total") == 21)
 
 
 def assert_only_search_is_down(server, cause):
@@ -234,21 +316,3 @@ def test_odd_entries_stop_nothing(root, tmp_path):
         (root / "locked.ipynb").chmod(0o644)
         assert eventually(lambda: server.paths("tide locked") == ["locked.ipynb"])
     (root / "closed").chmod(0o700)
-
-
-def test_a_file_caught_in_the_middle_of_a_save_is_read_again(root, tmp_path, sabotage):
-    sabotage.hold.unlink()
-    whole = dumps(TIDES)
-    with LiveServer(root, tmp_path, env=sabotage.env, args=["--NbExtract.exclude=saving"]) as server:
-        server.get("document/0.ipynb")
-        file = write(root / "saving/stall.ipynb", whole[:100])
-
-        def finish_saving():
-            eventually(sabotage.openers, pause=0.005)
-            time.sleep(0.03)
-            file.write_bytes(whole)
-
-        saver = threading.Thread(target=finish_saving)
-        saver.start()
-        assert server.get("document/saving/stall.ipynb").json()["status"] == "success"
-        saver.join()

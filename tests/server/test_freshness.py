@@ -53,6 +53,23 @@ def test_edits_moves_and_deletions(root, tmp_path, watch):
         assert shows(server, "fifth", ["new/deep/er/c.ipynb"])
 
 
+@pytest.mark.skipif(os.name != "posix", reason="links need privileges on Windows")
+def test_links_to_one_folder_that_comes_and_goes(root, tmp_path):
+    write(tmp_path / "outside/b.ipynb", notebook(code("linked")))
+    for name in "one", "two":
+        (root / name).symlink_to(tmp_path / "outside")
+    with LiveServer(root, tmp_path) as server:
+        assert shows(server, "linked", ["one/b.ipynb"])
+        shutil.rmtree(tmp_path / "outside")
+        assert shows(server, "linked", [])
+        write(tmp_path / "outside/b.ipynb", notebook(code("linked again")))
+        assert shows(server, "again", ["one/b.ipynb"])
+        (root / "one").unlink()
+        assert shows(server, "linked", ["two/b.ipynb"])
+        write(root / "two/b.ipynb", notebook(code("linked and edited")))
+        assert shows(server, "edited", ["two/b.ipynb"])
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="it reads inotify's state")
 def test_excluded_trees_are_not_watched(root, tmp_path):
     for folder in "node_modules/a/b", ".git/objects", "old/site-packages/c":
@@ -122,6 +139,9 @@ def test_exclude_globs():
         "a/build/x.ipynb",
         "a/tmp/x",
         ".ipynb_checkpoints/x",
+        ".virtual_documents/x.ipynb",
+        ".local/share/Trash/files/x.ipynb",
+        "disk/.Trash-1000/files/x.ipynb",
     ]
-    kept = ["a/data/raw/x.ipynb", "builder/x.ipynb", ".hidden/x.ipynb"]
+    kept = ["a/data/raw/x.ipynb", "builder/x.ipynb", ".hidden/x.ipynb", "Trash/x.ipynb"]
     assert list(filter(rules.admit, left_out + kept)) == kept

@@ -1,5 +1,8 @@
+from pathlib import Path
+
 import pytest
 from support import managers
+from support.live import LiveServer
 from support.notebooks import code, display, dumps, notebook, png, write
 from tornado.httpclient import HTTPClientError
 
@@ -48,6 +51,26 @@ async def test_what_a_manager_hides_never_shows(api, jp_serverapp, jp_root_dir):
         answer = await api.get(route, q="tide")
         assert (answer["total"], [result["path"] for result in answer["results"]]) == (1, ["b.ipynb"])
     assert await api.refusal("thumbnail/a.ipynb") == (404, "not-found")
+
+
+@pytest.mark.parametrize("server_settings", [{"contents_manager_class": managers.GuardedFileManager}])
+async def test_a_folder_renamed_to_what_a_manager_hides_is_gone(api, jp_root_dir):
+    write(jp_root_dir / "open/a.ipynb", TIDES)
+    await api.until("tide", ["open/a.ipynb"])
+    (jp_root_dir / "open").rename(jp_root_dir / "unlisted")
+    assert (await api.settled())["indexed"] == 0
+
+
+@pytest.mark.parametrize("server_settings", [{}])
+def test_the_manager_that_is_asked_is_the_one_that_jupytext_puts_in_place(tmp_path, server_settings):
+    for path in "a.ipynb", "unlisted.ipynb", "hidden-under-jupytext.ipynb":
+        write(tmp_path / "root" / path, TIDES)
+    args = ["--ServerApp.contents_manager_class=support.managers.JupytextAwareManager"]
+    with LiveServer(
+        tmp_path / "root", tmp_path, args=args, env={"PYTHONPATH": str(Path(__file__).parents[1])}
+    ) as server:
+        server.wait_idle()
+        assert server.paths("tide") == ["a.ipynb"]
 
 
 @pytest.mark.parametrize("server_settings", [{"authorizer_class": managers.PathAuthorizer}])

@@ -44,3 +44,18 @@ async def test_the_queue_is_bounded(pool):
     jobs = [pool.run(abs, -1, deadline=None) for _ in range(pool_module.MAX_WAITING + 3)]
     outcomes = await asyncio.gather(*jobs, return_exceptions=True)
     assert [type(outcome) for outcome in outcomes[-3:]] == [int, Busy, Busy]
+
+
+async def test_time_spent_suspended_is_not_held_against_a_job(pool, monkeypatch):
+    await pool.run(abs, -1, deadline=None)
+    loop = asyncio.get_running_loop()
+    job = asyncio.ensure_future(pool.run(time.sleep, 0.2, deadline=30))
+    await asyncio.sleep(0)
+    # To the event loop, a lid that was closed for an hour is a jump of its clock.
+    monkeypatch.setattr(loop, "time", lambda: time.monotonic() + 3600)
+    assert await job is None
+
+
+async def test_an_exception_brings_its_traceback(pool):
+    with pytest.raises(ValueError, match="In the worker"):
+        await pool.run(int, "x", deadline=None)

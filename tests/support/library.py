@@ -26,10 +26,12 @@ class Library:
 
     def refresh(self):
         """Gives the paths that had to be read."""
-        items = [NotebookFile(*entry) for entry in jobs.compare(self.settings, [""], None).stale.items()]
-        for start in range(0, len(items), 200):
-            jobs.write(self.settings, items[start : start + 200])
-        return [item.path for item in items]
+        found = jobs.compare(self.settings, [""])
+        jobs.rearrange(self.settings, found.gone, found.moves)
+        files = [NotebookFile(*entry) for entry in jobs.compare(self.settings, [""]).stale.items()]
+        for start in range(0, len(files), 200):
+            jobs.write(self.settings, files[start : start + 200])
+        return [file.path for file in files]
 
     def search(self, q="", *, case=False, word=False, regex=False, figures=False, **options):
         request = Request(query=parse(q, case=case, word=word, regex=regex), **options)

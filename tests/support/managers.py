@@ -73,6 +73,13 @@ class GuardedFileManager(AsyncFileContentsManager):
         return model
 
 
+class JupytextAwareManager(GuardedFileManager):
+    """It hides a file only once Jupytext has derived its own manager from it."""
+
+    async def is_hidden(self, path):
+        return hasattr(self, "formats") and "hidden-under-jupytext" in path
+
+
 class PathAuthorizer(Authorizer):
     actions = frozenset({"read", "write"})
 

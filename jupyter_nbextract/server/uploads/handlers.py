@@ -116,8 +116,7 @@ class UploadHandler(Handler):
         """Run a job on the body. `seconds` counts the wait for a worker too."""
         # Tornado does not report a client that left while the last of its body was being spooled.
         if self._spool is None or self._connection.stream.closed():
-            self.set_status(499, "Client Closed Request")
-            raise web.Finish
+            self.abandon()
         service, max_bytes = self.service, self.service.options.max_upload_bytes
         deadline = parse_deadline(max_bytes if self._gzipped else self._spool.size)
         form_type = self.request.headers.get("Content-Type", "") if form else None

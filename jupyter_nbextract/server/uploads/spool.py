@@ -2,12 +2,16 @@
 
 import asyncio
 import os
+import sys
 import tempfile
 import weakref
 from contextlib import suppress
+from pathlib import Path
 from typing import IO
 
 from ...service.uploads import IN_MEMORY_BYTES
+
+_PREFIX = "nbextract-"
 
 
 class Spool:
@@ -32,7 +36,8 @@ class Spool:
 
     async def _flush(self) -> None:
         if self._file is None:
-            self._file = tempfile.NamedTemporaryFile(prefix="nbextract-", delete=False)  # noqa: SIM115
+            self._file = tempfile.NamedTemporaryFile(prefix=_PREFIX, delete=False)  # noqa: SIM115
+            _lock(self._file)
             # This also runs at exit, for a server that is stopped in the middle of an upload.
             self._remove = weakref.finalize(self, _remove, self._file)
         data, self._buffer = self._buffer, bytearray()
@@ -43,6 +48,30 @@ class Spool:
         if self._file:
             self._file = None
             self._remove()
+
+
+def remove_abandoned() -> None:
+    """Delete the files of servers that were killed in the middle of an upload."""
+    for path in Path(tempfile.gettempdir()).glob(_PREFIX + "[a-z0-9_]" * 8):
+        with suppress(OSError):
+            # An empty one may be about to be locked.
+            if path.is_file() and path.stat().st_size:
+                with path.open("rb") as file:
+                    abandoned = _lock(file)
+                if abandoned:
+                    path.unlink()
+
+
+def _lock(file: IO[bytes]) -> bool:
+    """The lock ends with its process. Windows needs none: it refuses to delete an open file."""
+    if sys.platform != "win32":
+        import fcntl
+
+        try:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except OSError:
+            return False
+    return True
 
 
 def _remove(file: IO[bytes]) -> None:

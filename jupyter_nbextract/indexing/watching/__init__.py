@@ -1,0 +1,1 @@
+"""Hears from the operating system which paths have changed. Start at `manager.py`."""

@@ -1,0 +1,32 @@
+"""The routes on the index itself: status and reindex."""
+
+from dataclasses import replace
+
+from jupyter_server.auth.decorator import authorized
+from tornado import web
+
+from ..formats.as_json import encode
+from .access import Access
+from .base import Handler
+
+
+class StatusHandler(Handler):
+    def update_api_activity(self) -> None:
+        """It is polled, and must not keep an idle server from being culled."""
+
+    @web.authenticated
+    @authorized
+    async def get(self) -> None:
+        status = self.service.status()
+        access = Access(self, self.storage)
+        skipped = [entry for entry in status.skipped if await access.reveals(entry.path)]
+        await self.send(encode(replace(status, skipped=skipped)))
+
+
+class ReindexHandler(Handler):
+    @web.authenticated
+    @authorized
+    async def post(self) -> None:
+        self.service.indexer.reindex()
+        self.set_status(202)
+        await self.send(encode({"state": "indexing"}))

@@ -1,0 +1,93 @@
+"""Brings an index up to date with no server running: once, or for as long as one likes."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Callable
+from dataclasses import dataclass
+
+from ..config.settings import Settings
+from ..errors import IndexUnavailable
+from ..files.storage import Storage
+from ..indexing import jobs
+from ..indexing.indexer import Indexer
+from ..workers.pool import cores
+
+_TICK_SECONDS, _IDLE_TICK_SECONDS, _PUBLISH_RETRY_SECONDS = 0.01, 0.5, 5.0
+
+# Takes how many notebooks are done, and of how many.
+Progress = Callable[[int, int], None]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Update:
+    indexed: int
+    failed: int
+    read: int
+    # By path, with the reason: what was passed over, and what the index would not take.
+    skipped: dict[str, str]
+    rejected: dict[str, str]
+
+
+async def update_index(
+    settings: Settings, log: logging.Logger, progress: Progress, *, compact: bool = False
+) -> Update:
+    """It raises IndexUnavailable unless the index is whole, and only then publishes a collection."""
+    indexer = Indexer(Storage(settings), log, workers=cores(), watch=False, scan_interval=None)
+    indexer.start()
+    try:
+        await _settle(indexer, progress)
+        if indexer.problem:
+            raise IndexUnavailable(indexer.problem)
+        if compact or indexer.written:
+            await indexer.compact()
+        if settings.writes:
+            await asyncio.to_thread(jobs.publish, settings)
+        return _update(indexer, indexer.written)
+    finally:
+        await indexer.stop()
+
+
+async def follow_index(
+    settings: Settings, log: logging.Logger, progress: Progress, *, watch: bool, scan_interval: float
+) -> AsyncIterator[Update]:
+    """Yields each time that the index has changed and is whole again."""
+    indexer = Indexer(Storage(settings), log, workers=cores(), watch=watch, scan_interval=scan_interval)
+    indexer.start()
+    epoch = revision = ""
+    written = 0
+    try:
+        while True:
+            await _settle(indexer, progress)
+            summary = indexer.summary
+            if indexer.problem or (summary.epoch, summary.revision) == (epoch, revision):
+                await asyncio.sleep(_IDLE_TICK_SECONDS)
+                continue
+            if settings.writes and summary.epoch != epoch:
+                try:
+                    await asyncio.to_thread(jobs.publish, settings)
+                except IndexUnavailable as error:
+                    log.warning("%s", error)
+                    await asyncio.sleep(_PUBLISH_RETRY_SECONDS)
+                    continue
+            yield _update(indexer, indexer.written - written)
+            epoch, revision, written = summary.epoch, summary.revision, indexer.written
+    finally:
+        await indexer.stop()
+
+
+async def _settle(indexer: Indexer, progress: Progress) -> None:
+    before = indexer.written
+    while indexer.busy:
+        progress(indexer.written - before, indexer.written - before + indexer.pending)
+        await asyncio.sleep(_TICK_SECONDS)
+
+
+def _update(indexer: Indexer, read: int) -> Update:
+    summary = indexer.summary
+    return Update(
+        indexed=summary.indexed,
+        failed=summary.failed,
+        read=read,
+        skipped=indexer.skipped,
+        rejected=indexer.rejected,
+    )

@@ -1,0 +1,67 @@
+"""The embedded index after harm to its files."""
+
+import sqlite3
+import stat
+from contextlib import closing, suppress
+from pathlib import Path
+
+import pytest
+from support.library import Library
+from support.notebooks import code, notebook
+
+from jupyter_nbextract.config.settings import Settings
+from jupyter_nbextract.errors import IndexDamaged, IndexUnavailable
+from jupyter_nbextract.indexing.indexes import index_file, own_index
+from jupyter_nbextract.search.backends import sqlite, sqlite_file
+
+
+@pytest.fixture
+def library(tmp_path):
+    settings = Settings(root=str(tmp_path / "root"), index_dir=str(tmp_path / "index"))
+    return Library(settings).save({"a.ipynb": notebook(code("tide_gauge()"))})
+
+
+def test_any_changed_byte_in_the_header_or_the_schema_is_healed(library):
+    file = index_file(library.settings)
+    sound = file.read_bytes()
+    page_end = int.from_bytes(sound[16:18])
+    for position in [*range(100), *range(sound.index(b"CREATE"), page_end, 29)]:
+        harmed = bytearray(sound)
+        harmed[position] ^= (0x01, 0x04, 0x80)[position % 3]
+        file.write_bytes(harmed)
+        changed = {"b.ipynb": notebook(code("tide_gauge()"))}
+        with suppress(IndexDamaged):
+            library.save(changed)
+        assert library.save({}).paths("tide_gauge", sort="path") == ["a.ipynb", "b.ipynb"], position
+
+
+def test_read_only_companions_do_not_outlive_their_cause(library):
+    file = index_file(library.settings)
+    with closing(sqlite3.connect(file)) as holder:
+        holder.execute("SELECT * FROM state").fetchall()
+        (companion := Path(f"{file}-shm")).chmod(0o400)
+        assert library.paths("tide") == ["a.ipynb"]
+        assert stat.S_IMODE(companion.stat().st_mode) == 0o600
+
+
+def test_a_sqlite_without_fts5_is_named_and_deletes_nothing(library, monkeypatch):
+    monkeypatch.setattr(sqlite, "_SCHEMA", [each.replace("fts5", "fts9") for each in sqlite._SCHEMA])
+    sqlite_file._expected_schema.cache_clear()
+    with pytest.raises(IndexUnavailable, match="SQLite has FTS5"):
+        library.refresh()
+    assert index_file(library.settings).exists()
+
+
+def test_a_bad_statement_of_ours_is_no_damage(library):
+    with pytest.raises(sqlite3.OperationalError), own_index(library.settings) as index:
+        index._db.execute("SELECT nothing")
+    assert library.paths("tide") == ["a.ipynb"]
+
+
+def test_an_index_that_moves_to_a_network_disk_gives_up_its_write_ahead_log(library):
+    file = index_file(library.settings)
+    for shared_memory, mode in (True, "wal"), (False, "delete"):
+        with sqlite_file.open_sqlite(file, shared_memory=shared_memory) as index:
+            assert index.summary().indexed == 1
+        with closing(sqlite3.connect(file)) as database:
+            assert database.execute("PRAGMA journal_mode").fetchone() == (mode,)
