@@ -20,5 +20,7 @@ export default tseslint.config(
         }
       ]
     }
-  }
+  },
+  // The runner awaits what `test` returns.
+  { files: ['test/**'], rules: { '@typescript-eslint/no-floating-promises': 'off' } }
 );

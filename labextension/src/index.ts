@@ -1,10 +1,15 @@
-import { ILayoutRestorer, JupyterFrontEnd, JupyterFrontEndPlugin } from '@jupyterlab/application';
+/**
+ * The plugins: one for the services that all views share, and one for each view, so that a view
+ * can be disabled, or built on through its token. Read tokens.ts first.
+ */
+import { ILayoutRestorer, JupyterFrontEndPlugin } from '@jupyterlab/application';
 import { ICommandPalette } from '@jupyterlab/apputils';
 import { IDefaultFileBrowser } from '@jupyterlab/filebrowser';
 import { ILauncher } from '@jupyterlab/launcher';
 import { INotebookTracker } from '@jupyterlab/notebook';
 import { ISettingRegistry } from '@jupyterlab/settingregistry';
 import { ITranslator, nullTranslator } from '@jupyterlab/translation';
+import { Token } from '@lumino/coreutils';
 
 import { Client } from './client/client';
 import { ImageLoader } from './client/images';
@@ -17,66 +22,118 @@ import { NotebookOpener } from './notebook/opener';
 import { addQuickLook } from './quicklook';
 import { addSearch } from './search';
 import { addThumbnail } from './thumbnail';
-import { IHost, IServices, PLUGIN_ID } from './tokens';
+import {
+  CommandIDs,
+  IGallery,
+  IHost,
+  IQuickLook,
+  ISearchPanel,
+  IServices,
+  ISharedServices,
+  IThumbnailPanel,
+  PLUGIN_ID
+} from './tokens';
 
-function activate(
-  app: JupyterFrontEnd,
-  notebooks: INotebookTracker,
-  fileBrowser: IDefaultFileBrowser | null,
-  palette: ICommandPalette | null,
-  launcher: ILauncher | null,
-  restorer: ILayoutRestorer | null,
-  registry: ISettingRegistry | null,
-  translator: ITranslator | null
-): void {
-  const { commands, serviceManager } = app;
-  const trans = (translator ?? nullTranslator).load('jupyter_nbextract');
-  const client = new Client(serviceManager.serverSettings);
-  const services: IServices = {
-    browser: new BrowserModel(fileBrowser, serviceManager.contents),
-    client,
-    commands,
-    images: new ImageLoader(client),
-    opener: new NotebookOpener(commands, notebooks),
-    settings: new SettingsModel(),
-    status: new StatusModel(client),
-    trans
-  };
-  registry
-    ?.load(PLUGIN_ID)
-    .then(settings => services.settings.attach(settings))
-    .catch(error => console.error(`${PLUGIN_ID} is using its default settings`, error));
+export { CommandIDs, IGallery, IQuickLook, ISearchPanel, ISharedServices, IThumbnailPanel };
 
-  watchHeldKeys();
-  commands.commandExecuted.connect((_, { id }) => id.startsWith('nbextract:') && ignoreHeldKey());
-
-  const category = trans.__('Notebook Search and Gallery');
-  const host: IHost = {
-    app,
-    notebooks,
-    launcher,
-    restorer,
-    addToPalette: (command, args) => palette?.addItem({ command, args, category })
-  };
-  for (const addFeature of [addGallery, addQuickLook, addThumbnail, addSearch]) {
-    addFeature(host, services);
-  }
-}
-
-const plugin: JupyterFrontEndPlugin<void> = {
+const servicesPlugin: JupyterFrontEndPlugin<ISharedServices> = {
   id: PLUGIN_ID,
-  description: 'Finds and shows notebooks: search, thumbnails and a gallery.',
+  description: 'The client, settings and notebook opener that the nbextract views share.',
   autoStart: true,
+  provides: ISharedServices,
   requires: [INotebookTracker],
-  optional: [
-    IDefaultFileBrowser,
-    ICommandPalette,
-    ILauncher,
-    ILayoutRestorer,
-    ISettingRegistry,
-    ITranslator
-  ],
-  activate
+  optional: [IDefaultFileBrowser, ISettingRegistry, ITranslator],
+  activate: (
+    { commands, serviceManager },
+    notebooks: INotebookTracker,
+    fileBrowser: IDefaultFileBrowser | null,
+    registry: ISettingRegistry | null,
+    translator: ITranslator | null
+  ) => {
+    const trans = (translator ?? nullTranslator).load('jupyter_nbextract');
+    const client = new Client(serviceManager.serverSettings);
+    const settings = new SettingsModel();
+    registry
+      ?.load(PLUGIN_ID)
+      .then(loaded => settings.attach(loaded))
+      .catch(error => console.error(`${PLUGIN_ID} is using its default settings`, error));
+    watchHeldKeys();
+    commands.commandExecuted.connect((_, { id }) => id.startsWith('nbextract:') && ignoreHeldKey());
+    return {
+      browser: new BrowserModel(fileBrowser, serviceManager.contents),
+      client,
+      commands,
+      images: new ImageLoader(client),
+      opener: new NotebookOpener(commands, notebooks),
+      settings,
+      status: new StatusModel(client),
+      trans
+    };
+  }
 };
 
-export default plugin;
+/** A view's plugin. `uses` names the other views that it works with, if they are enabled. */
+function viewPlugin<T>(options: {
+  name: string;
+  description: string;
+  provides: Token<T>;
+  uses?: [Token<IQuickLook>];
+  add: (host: IHost, services: IServices) => T;
+}): JupyterFrontEndPlugin<T> {
+  const { name, description, provides, uses = [], add } = options;
+  return {
+    id: `jupyter-nbextract:${name}`,
+    description,
+    autoStart: true,
+    provides,
+    requires: [ISharedServices, INotebookTracker],
+    optional: [ICommandPalette, ILauncher, ILayoutRestorer, ...uses],
+    activate: (
+      app,
+      shared: ISharedServices,
+      notebooks: INotebookTracker,
+      palette: ICommandPalette | null,
+      launcher: ILauncher | null,
+      restorer: ILayoutRestorer | null,
+      quickLook: IQuickLook | null = null
+    ) => {
+      const category = shared.trans.__('Notebook Search and Gallery');
+      const addToPalette: IHost['addToPalette'] = (command, args) =>
+        palette?.addItem({ command, args, category });
+      return add({ app, notebooks, launcher, restorer, addToPalette }, { ...shared, quickLook });
+    }
+  };
+}
+
+export default [
+  servicesPlugin,
+  viewPlugin({
+    name: 'search',
+    description: 'A side panel that searches all notebooks.',
+    provides: ISearchPanel,
+    uses: [IQuickLook],
+    add: addSearch
+  }),
+  viewPlugin({
+    name: 'gallery',
+    description: 'A gallery of notebooks and their figures.',
+    provides: IGallery,
+    uses: [IQuickLook],
+    add: (host, services) => {
+      addGallery(host, services);
+      return { open: args => services.commands.execute(CommandIDs.openGallery, args) };
+    }
+  }),
+  viewPlugin({
+    name: 'quick-look',
+    description: 'A look inside a notebook without opening it.',
+    provides: IQuickLook,
+    add: addQuickLook
+  }),
+  viewPlugin({
+    name: 'thumbnail',
+    description: "A side panel that shows and chooses a notebook's thumbnail.",
+    provides: IThumbnailPanel,
+    add: addThumbnail
+  })
+];

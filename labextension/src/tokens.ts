@@ -3,15 +3,20 @@ import { ILauncher } from '@jupyterlab/launcher';
 import { INotebookTracker } from '@jupyterlab/notebook';
 import { TranslationBundle } from '@jupyterlab/translation';
 import { CommandRegistry } from '@lumino/commands';
-import { ReadonlyJSONObject } from '@lumino/coreutils';
+import { ReadonlyJSONObject, Token } from '@lumino/coreutils';
+import { Widget } from '@lumino/widgets';
 
 import { Client } from './client/client';
 import { ImageLoader } from './client/images';
+import { IFigureHit } from './client/types';
 import { BrowserModel } from './models/browser';
 import { SettingsModel } from './models/settings';
 import { StatusModel } from './models/status';
 import { NotebookOpener } from './notebook/opener';
+import type { SearchModel } from './search/model';
+import type { ThumbnailModel } from './thumbnail/model';
 
+/** The shared services' plugin. The settings are stored under this id. */
 export const PLUGIN_ID = 'jupyter-nbextract:plugin';
 
 /** Public: people bind keys to these. */
@@ -25,8 +30,7 @@ export const CommandIDs = {
   clearThumbnail: 'nbextract:clear-thumbnail'
 } as const;
 
-/** What every model and view may use. */
-export interface IServices {
+export interface ISharedServices {
   browser: BrowserModel;
   client: Client;
   commands: CommandRegistry;
@@ -35,6 +39,52 @@ export interface IServices {
   settings: SettingsModel;
   status: StatusModel;
   trans: TranslationBundle;
+}
+
+export const ISharedServices = new Token<ISharedServices>(
+  'jupyter-nbextract:ISharedServices',
+  'The REST client, the index status, the settings and the notebook opener.'
+);
+
+export interface ISearchPanel extends Widget {
+  readonly model: SearchModel;
+}
+
+export const ISearchPanel = new Token<ISearchPanel>(
+  'jupyter-nbextract:ISearchPanel',
+  'The search panel, with its query and results.'
+);
+
+export interface IGallery {
+  /** Takes the arguments of `nbextract:open-gallery`. Undefined if it opens in another tab. */
+  open(args?: ReadonlyJSONObject): Promise<Widget | undefined>;
+}
+
+export const IGallery = new Token<IGallery>('jupyter-nbextract:IGallery', 'Opens the gallery.');
+
+export interface IQuickLook {
+  /** With a figure, that one is shown large. Resolves once the dialog has closed. */
+  show(path: string, figure?: IFigureHit): Promise<void>;
+}
+
+export const IQuickLook = new Token<IQuickLook>(
+  'jupyter-nbextract:IQuickLook',
+  'Shows what is in a notebook without opening it.'
+);
+
+export interface IThumbnailPanel extends Widget {
+  readonly model: ThumbnailModel;
+}
+
+export const IThumbnailPanel = new Token<IThumbnailPanel>(
+  'jupyter-nbextract:IThumbnailPanel',
+  'The thumbnail panel, with the notebook that it shows.'
+);
+
+/** What a view and its models may use. */
+export interface IServices extends ISharedServices {
+  /** Null if its plugin is disabled. */
+  quickLook: IQuickLook | null;
 }
 
 /** The parts of the application that the features plug into. */

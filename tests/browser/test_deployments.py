@@ -1,5 +1,7 @@
 """Servers set up in other ways than the usual JupyterLab."""
 
+import json
+
 from browser.lab import Lab, colour_of
 from browser.samples import RED, roc_notebook
 from playwright.sync_api import expect
@@ -17,6 +19,23 @@ def test_every_view_says_when_the_server_extension_is_not_enabled(serve, page):
             lab.run(f"nbextract:{command}")
         for view in [lab.search, lab.thumbnail, lab.gallery]:
             expect(view.get_by_role("alert")).to_contain_text("The server extension is not enabled")
+
+
+def test_a_view_works_while_the_others_are_disabled(ui):
+    disabled = {f"jupyter-nbextract:{view}": True for view in ["gallery", "quick-look", "thumbnail"]}
+    config = ui.server.home / "jupyter_config_dir/labconfig/page_config.json"
+    before = config.read_text()
+    config.write_text(json.dumps(json.loads(before) | {"disabledExtensions": disabled}))
+    try:
+        ui.visit().find("roc_curve")
+    finally:
+        config.write_text(before)
+    expect(ui.rows.locator("mark")).to_have_text("roc_curve")
+    commands = ui.page.evaluate("jupyterapp.commands.listCommands()")
+    assert {name for name in commands if "nbextract" in name} == {"nbextract:search", "nbextract:reindex"}
+    expect(ui.search.locator("button[title='']")).to_have_count(0)
+    ui.search.get_by_role("tree").press("Space")
+    ui.follow(lambda: ui.page.keyboard.press("Enter")).expect_selection("roc_curve", "fpr, tpr")
 
 
 def test_jupyter_notebook_has_the_gallery_search_and_thumbnail_panel(serve, page):

@@ -33,8 +33,8 @@ export abstract class QueryModel<T = unknown> extends LiveModel {
 
   setQuery(change: Partial<Query>): void {
     this._query = { ...this._query, ...change };
-    window.clearTimeout(this._timer);
-    this._timer = window.setTimeout(() => {
+    clearTimeout(this._timer);
+    this._timer = setTimeout(() => {
       this._timer = undefined;
       this.invalidate();
     }, TYPING_PAUSE_MS);
@@ -55,7 +55,7 @@ export abstract class QueryModel<T = unknown> extends LiveModel {
   }
 
   override dispose(): void {
-    window.clearTimeout(this._timer);
+    clearTimeout(this._timer);
     this.results.dispose();
     super.dispose();
   }
@@ -71,5 +71,5 @@ export abstract class QueryModel<T = unknown> extends LiveModel {
   }
 
   private _query: Query = { q: '', case: false, word: false, regex: false };
-  private _timer: number | undefined;
+  private _timer: ReturnType<typeof setTimeout> | undefined;
 }

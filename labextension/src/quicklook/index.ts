@@ -1,8 +1,8 @@
 import { quickLookIcon } from '../icons';
-import { CommandIDs, IHost, IServices } from '../tokens';
+import { CommandIDs, IHost, IQuickLook, IServices } from '../tokens';
 import { showQuickLook } from './dialog';
 
-export function addQuickLook({ app, addToPalette }: IHost, services: IServices): void {
+export function addQuickLook({ app, addToPalette }: IHost, services: IServices): IQuickLook {
   const { browser, commands, trans } = services;
   const clickedPath = () =>
     app.contextMenuHitTest(node => !!node.dataset.nbextractPath)?.dataset.nbextractPath;
@@ -22,4 +22,5 @@ export function addQuickLook({ app, addToPalette }: IHost, services: IServices):
     }
   });
   addToPalette(CommandIDs.quickLook);
+  return { show: (path, figure) => showQuickLook(services, path, figure) };
 }

@@ -3,11 +3,14 @@ import { showErrorMessage } from '@jupyterlab/apputils';
 import { asRequestError, explain } from '../client/errors';
 import { asSidePanel, LiveWidget } from '../components/widget';
 import { notebookSearchIcon } from '../icons';
-import { CommandIDs, IHost, IServices } from '../tokens';
+import { CommandIDs, IHost, ISearchPanel, IServices } from '../tokens';
 import { SearchModel } from './model';
 import { SearchPanel } from './panel';
 
-export function addSearch({ app, addToPalette, restorer }: IHost, services: IServices): void {
+export function addSearch(
+  { app, addToPalette, restorer }: IHost,
+  services: IServices
+): ISearchPanel {
   const { client, commands, trans } = services;
   const model = new SearchModel(services);
   const panel = new LiveWidget(services, model, SearchPanel);
@@ -41,4 +44,5 @@ export function addSearch({ app, addToPalette, restorer }: IHost, services: ISer
   asSidePanel(panel, 'nbextract-search', notebookSearchIcon, trans.__('Search Notebooks'));
   app.shell.add(panel, 'left', { rank: 150 });
   restorer?.add(panel, panel.id);
+  return panel;
 }

@@ -20,7 +20,7 @@ export function SearchPanel({ model }: { model: SearchModel }): JSX.Element {
     { id: CommandIDs.openGallery, icon: galleryIcon },
     { id: CommandIDs.showThumbnail, icon: thumbnailIcon },
     { id: CommandIDs.reindex, icon: refreshIcon }
-  ];
+  ].filter(({ id }) => commands.hasCommand(id));
 
   const openBest = () => {
     const best = results.at(0);

@@ -6,7 +6,6 @@ import { useModel, useServices } from '../components/hooks';
 import { focusWithin, handleResultKey } from '../components/resultkeys';
 import { PagedResults } from '../models/pages';
 import { matchTarget } from '../notebook/target';
-import { showQuickLook } from '../quicklook/dialog';
 import { SearchModel } from './model';
 import { MatchRow, NotebookRow } from './rows';
 
@@ -75,7 +74,7 @@ export function ResultList({ model }: { model: SearchModel }): JSX.Element {
         list.current?.children[index]?.scrollIntoView({ block: 'nearest' });
       },
       open: () => open(row),
-      quickLook: () => row && void showQuickLook(services, row.hit.path),
+      quickLook: () => row && void services.quickLook?.show(row.hit.path),
       leave: () => focusWithin(list.current, 'query')
     });
   };

@@ -11,7 +11,7 @@ import {
   lastImage,
   markedCells
 } from '../notebook/marker';
-import { CommandIDs, IHost, IServices } from '../tokens';
+import { CommandIDs, IHost, IServices, IThumbnailPanel } from '../tokens';
 import { ThumbnailModel } from './model';
 import { ThumbnailPanel } from './panel';
 import { followSubject } from './subject';
@@ -32,7 +32,7 @@ function imageAtHand({ app, notebooks }: IHost, wasClicked: boolean): IImageChoi
   return imagesOfCell(cell.model, cellIndex).find(image => image.outputIndex === index) ?? null;
 }
 
-export function addThumbnail(host: IHost, services: IServices): void {
+export function addThumbnail(host: IHost, services: IServices): IThumbnailPanel {
   const { app, addToPalette, notebooks, restorer } = host;
   const { browser, commands, trans } = services;
   const model = new ThumbnailModel(services);
@@ -88,4 +88,5 @@ export function addThumbnail(host: IHost, services: IServices): void {
   asSidePanel(panel, 'nbextract-thumbnail', thumbnailIcon, trans.__('Notebook Thumbnail'));
   app.shell.add(panel, 'right', { rank: 150 });
   restorer?.add(panel, panel.id);
+  return panel;
 }

@@ -1,0 +1,70 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+
+import { RequestError } from '../src/client/errors';
+import { IPage } from '../src/client/types';
+import { PagedResults, PageFetcher } from '../src/models/pages';
+import { Endpoint, page } from './support';
+
+function start() {
+  const server = new Endpoint<Parameters<PageFetcher<string>>[0], IPage<string>>();
+  const results = new PagedResults<string>(2);
+  results.replace(server.fetch);
+  return { server, results };
+}
+
+test('old results stay until the new ones arrive', async () => {
+  const { server, results } = start();
+  await server.last.answer(page(['a']));
+  results.replace(server.fetch);
+  assert.deepEqual([results.at(0), results.isReplacing, results.generation], ['a', true, 1]);
+  await server.last.answer(page(['b']));
+  assert.deepEqual([results.at(0), results.isReplacing, results.generation], ['b', false, 2]);
+});
+
+test('a superseded query is cancelled, and its late answer ignored', async () => {
+  const { server, results } = start();
+  const first = server.last;
+  results.replace(server.fetch);
+  assert.ok(first.signal?.aborted);
+  await server.last.answer(page(['new']));
+  await first.answer(page(['old']));
+  assert.equal(results.at(0), 'new');
+});
+
+test('only pages in view are fetched, and one scrolled past is cancelled', async () => {
+  const { server, results } = start();
+  await server.last.answer(page(['a', 'b'], 100));
+  results.show(10, 11);
+  const passed = server.last;
+  results.show(50, 51);
+  assert.ok(passed.signal?.aborted);
+  assert.deepEqual(server.last.request, { offset: 50, limit: 2 });
+  await server.last.answer(page(['y', 'z'], 100));
+  assert.deepEqual([results.at(10), results.at(51)], [undefined, 'z']);
+});
+
+test('a refresh is no activity, and shows its pages together', async () => {
+  const { server, results } = start();
+  await server.last.answer(page(['a', 'b'], 4));
+  results.show(0, 3);
+  await server.last.answer(page(['c', 'd'], 4));
+  results.refresh();
+  const [first, second] = server.calls.slice(-2);
+  assert.ok(first!.background && second!.background);
+  const { version } = results;
+  await first!.answer(page(['b', 'c'], 3));
+  assert.equal(results.version, version);
+  await second!.answer(page(['d'], 3));
+  assert.deepEqual([results.version, results.total, results.generation], [version + 1, 3, 1]);
+});
+
+test('a failure is kept, and not retried until a refresh', async () => {
+  const { server, results } = start();
+  await server.last.fail(new RequestError('bad-regex', 'missing )'));
+  results.show(0, 1);
+  assert.deepEqual([results.error?.reason, server.calls.length], ['bad-regex', 1]);
+  results.refresh();
+  await server.last.answer(page(['a']));
+  assert.equal(results.error, null);
+});

@@ -1,0 +1,63 @@
+import assert from 'node:assert/strict';
+import { test, TestContext } from 'node:test';
+
+import { INotebookHit, IPage, ISearchRequest } from '../src/client/types';
+import { Model } from '../src/models/model';
+import { SearchModel } from '../src/search/model';
+import { IServices } from '../src/tokens';
+import { Endpoint, ManualStatus, page, settle } from './support';
+
+class ManualBrowser extends Model {
+  folder = '';
+
+  goTo(folder: string): void {
+    this.folder = folder;
+    this.notify();
+  }
+}
+
+async function start(t: TestContext) {
+  t.mock.timers.enable({ apis: ['setTimeout'] });
+  const server = new Endpoint<ISearchRequest, IPage<INotebookHit>>();
+  const [status, browser] = [new ManualStatus(), new ManualBrowser()];
+  const client = { search: server.fetch };
+  const model = new SearchModel({ browser, client, status } as unknown as IServices);
+  model.isActive = true;
+  await server.last.answer(page([]));
+  server.calls.length = 0;
+  return { browser, model, server, status };
+}
+
+test('a burst of keys makes one request, and settles on its answer', async t => {
+  const { model, server } = await start(t);
+  ['r', 'ro', 'roc'].forEach(q => model.setQuery({ q }));
+  let isSettled = false;
+  void model.settled().then(() => (isSettled = true));
+  t.mock.timers.runAll();
+  await settle();
+  assert.deepEqual([server.calls.map(call => call.request.q), isSettled], [['roc'], false]);
+  await server.last.answer(page([]));
+  assert.ok(isSettled);
+});
+
+test('a hidden model asks for nothing, and catches up once when shown', async t => {
+  const { model, server, status } = await start(t);
+  model.isActive = false;
+  status.change();
+  status.change();
+  assert.deepEqual([server.calls.length, status.watchers.size], [0, 0]);
+  model.isActive = true;
+  assert.deepEqual([server.calls.length, server.last.background], [1, true]);
+});
+
+test('the folder counts only while the search is kept to it', async t => {
+  const { browser, model, server } = await start(t);
+  browser.goTo('a');
+  model.inFolder = true;
+  browser.goTo('b');
+  model.inFolder = false;
+  assert.deepEqual(
+    server.calls.map(call => call.request.folder),
+    ['a', 'b', '']
+  );
+});
