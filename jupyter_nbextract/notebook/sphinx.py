@@ -1,7 +1,7 @@
 """Where a gallery built by Sphinx will differ from the thumbnail that the saved file gives.
 
 The thumbnail panel has the same rule for an open notebook, in labextension/src/thumbnail/rule.ts.
-tests/sphinx/cases.json holds the two together, and both to a real build.
+tests/thumbnails/cases.json holds the two together, and both to a real build.
 """
 
 from bisect import bisect_left
@@ -101,4 +101,4 @@ def _about_the_last_image(cells: Sequence[Cell]) -> list[Notice]:
 
 
 def _has_source(cell: Cell) -> bool:
-    return any(passage.output is None for passage in cell.passages)
+    return any(passage.output is None and not passage.text.isspace() for passage in cell.passages)
