@@ -39,7 +39,7 @@ class QuickLookDialog extends Dialog<unknown> {
       return true;
     } else if (key === 'Tab') {
       // Dialog picks its first stop when it opens, before the body has any.
-      const stops = [...this.node.querySelectorAll<HTMLElement>(`button, ${SCROLLER}`)];
+      const stops = [...this.node.querySelectorAll<HTMLElement>(`button, ${SCROLLER}:focus`)];
       const at = stops.findIndex(stop => stop === target);
       stops.at((at + (event.shiftKey ? -1 : 1)) % stops.length)?.focus();
     } else if (key === 'Enter' && target.matches(SCROLLER)) {
