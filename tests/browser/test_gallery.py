@@ -180,7 +180,7 @@ def test_no_serious_accessibility_findings_in_either_theme(axe, lab):
         expect(lab.cards.last).to_contain_text(".ipynb")
         lab.search.get_by_role("tree").focus()
         assert lab.serious_axe_findings(".nbx-Widget") == []
-        lab.search.get_by_role("tree").press("Space")  # A change of theme can take the focus away.
+        lab.page.keyboard.press("Space")
         expect(lab.dialog).to_contain_text("Outline")
         assert lab.serious_axe_findings(".nbx-QuickLookDialog") == []
         lab.page.keyboard.press("Escape")

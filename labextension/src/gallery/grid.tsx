@@ -6,7 +6,6 @@ import { useModel, useServices } from '../components/hooks';
 import { focusWithin, handleResultKey } from '../components/resultkeys';
 import { quickLookIcon } from '../icons';
 import { figureTarget, matchTarget } from '../notebook/target';
-import { showQuickLook } from '../quicklook/dialog';
 import { Card } from './cards';
 import { GalleryItem, GalleryModel, isFigure, keyOf } from './model';
 import { useViewport } from './viewport';
@@ -45,7 +44,7 @@ export function Grid({ model }: { model: GalleryModel }): JSX.Element {
     item &&
     void opener.open(item.path, isFigure(item) ? figureTarget(item) : matchTarget(item.matches[0]));
   const quickLook = (item?: GalleryItem) =>
-    item && void showQuickLook(services, item.path, isFigure(item) ? item : undefined);
+    item && void services.quickLook?.show(item.path, isFigure(item) ? item : undefined);
 
   const onKeyDown = (event: React.KeyboardEvent<HTMLElement>) => {
     const node = event.currentTarget;
@@ -91,7 +90,7 @@ export function Grid({ model }: { model: GalleryModel }): JSX.Element {
         onClick={() => open(item)}
       >
         {item && <Card item={item} size={size} folder={model.options.folder} />}
-        {item && (
+        {item && services.quickLook && (
           // For the mouse only: an option may hold no controls, and Space does the same.
           <span
             className="nbx-Card-quickLook"

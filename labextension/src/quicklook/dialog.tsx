@@ -1,6 +1,8 @@
 import { Dialog } from '@jupyterlab/apputils';
 import { PathExt } from '@jupyterlab/coreutils';
 import { ReactWidget } from '@jupyterlab/ui-components';
+import { Message } from '@lumino/messaging';
+import { Panel } from '@lumino/widgets';
 import React from 'react';
 
 import { IFigureHit } from '../client/types';
@@ -27,6 +29,15 @@ class QuickLookDialog extends Dialog<unknown> {
     }
   }
 
+  protected override onAfterAttach(message: Message): void {
+    super.onAfterAttach(message);
+    this._focusBody();
+  }
+
+  private _focusBody(): void {
+    this.node.querySelector<HTMLElement>(SCROLLER)?.focus();
+  }
+
   private _onKeyDown(event: KeyboardEvent): boolean {
     const { key } = event;
     const target = event.target as Element;
@@ -34,7 +45,7 @@ class QuickLookDialog extends Dialog<unknown> {
       return true;
     } else if (SCROLL_KEYS.includes(key)) {
       if (!target.closest(SCROLLER)) {
-        this.node.querySelector<HTMLElement>(SCROLLER)?.focus(); // The browser then scrolls it.
+        this._focusBody(); // The browser then scrolls it.
       }
       return true;
     } else if (key === 'Tab') {
@@ -83,18 +94,27 @@ export async function showQuickLook(
     target = place;
     dialog.resolve(OPEN_BUTTON);
   };
-  const dialog = new QuickLookDialog({
-    title: PathExt.basename(path),
-    body: ReactWidget.create(
+  // Not the React widget itself: Dialog would wait for an idle moment to take the focus, and keys
+  // pressed until then would go to the view behind it.
+  const body = new Panel();
+  body.addClass('nbx-QuickLook');
+  body.node.tabIndex = 0;
+  body.node.setAttribute('role', 'group');
+  body.node.setAttribute('aria-label', trans.__('Quick Look'));
+  body.addWidget(
+    ReactWidget.create(
       <ServicesContext.Provider value={services}>
         <QuickLook model={model} path={path} figure={figure} openAt={openAt} />
       </ServicesContext.Provider>
-    ),
+    )
+  );
+  const dialog = new QuickLookDialog({
+    title: PathExt.basename(path),
+    body,
     buttons: [
       Dialog.cancelButton({ label: trans.__('Close') }),
       Dialog.okButton({ label: trans.__('Open') })
     ],
-    focusNodeSelector: SCROLLER,
     hasClose: true
   });
   dialog.addClass('nbx-QuickLookDialog');

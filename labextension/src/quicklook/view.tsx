@@ -22,28 +22,22 @@ interface IPartProps {
 }
 
 export function QuickLook({ model, path, figure, openAt }: IQuickLookProps): JSX.Element {
-  const { trans } = useServices();
   const { value: notebook, error } = useModel(model);
+  if (!notebook) {
+    return error ? <Failure error={error} retry={() => void model.load(path)} /> : <Loading />;
+  }
   return (
-    <div className="nbx-QuickLook" tabIndex={0} role="group" aria-label={trans.__('Quick Look')}>
-      {notebook ? (
-        <div className="nbx-QuickLook-columns">
-          {figure && <Picture source={figure} size={800} alt={figure.caption ?? ''} eager />}
-          <About notebook={notebook} openAt={openAt} />
-          <div className="nbx-QuickLook-content">
-            {!figure && notebook.preview && (
-              <p className="nbx-QuickLook-preview" data-kind={notebook.preview_kind}>
-                {notebook.preview}
-              </p>
-            )}
-            <Figures notebook={notebook} openAt={openAt} />
-          </div>
-        </div>
-      ) : error ? (
-        <Failure error={error} retry={() => void model.load(path)} />
-      ) : (
-        <Loading />
-      )}
+    <div className="nbx-QuickLook-columns">
+      {figure && <Picture source={figure} size={800} alt={figure.caption ?? ''} eager />}
+      <About notebook={notebook} openAt={openAt} />
+      <div className="nbx-QuickLook-content">
+        {!figure && notebook.preview && (
+          <p className="nbx-QuickLook-preview" data-kind={notebook.preview_kind}>
+            {notebook.preview}
+          </p>
+        )}
+        <Figures notebook={notebook} openAt={openAt} />
+      </div>
     </div>
   );
 }
