@@ -47,6 +47,17 @@ paths:
         "200": {$ref: "#/components/responses/Image"}
         "304": {description: The ETag still holds}
         default: {$ref: "#/components/responses/Error"}
+  /figure/{path}:
+    get:
+      summary: Any figure, by its hash
+      parameters:
+        - {$ref: "#/components/parameters/path"}
+        - {$ref: "#/components/parameters/sha256"}
+        - {$ref: "#/components/parameters/size"}
+      responses:
+        "200": {$ref: "#/components/responses/Figure"}
+        "304": {description: The ETag still holds}
+        default: {$ref: "#/components/responses/Error"}
   /search:
     get:
       summary: Notebooks that match
@@ -66,8 +77,10 @@ paths:
         default: {$ref: "#/components/responses/Error"}
   /figures:
     get:
-      summary: Image outputs whose cell, or the prose just above it, matches
+      summary: Figures whose cell, or the prose just above it, matches
       parameters:
+        - {$ref: "#/components/parameters/kinds"}
+        - {$ref: "#/components/parameters/embeds"}
         - {$ref: "#/components/parameters/q"}
         - {$ref: "#/components/parameters/case"}
         - {$ref: "#/components/parameters/word"}
@@ -353,6 +366,10 @@ components:
     output: {name: output, in: query, required: true, schema: {type: integer, minimum: 0}, example: 0}
     size: {name: size, in: query, schema: {type: integer, minimum: 1, maximum: 4096}, description: Scale down to fit}
     v: {name: v, in: query, schema: {type: string}, description: The image's sha256; if current the reply is immutable}
+    sha256: {name: sha256, in: query, required: true, schema: {type: string, pattern: "^[0-9a-fA-F]{64}$"},
+      example: 0bf8c996476cc45b8c84e45b908eaf653010be9924a38a92a4dbaeddb2ff6ee0}
+    kinds: {name: kinds, in: query, schema: {enum: [all]}, description: "Without it, only the Document's `images`"}
+    embeds: {name: embeds, in: query, schema: {type: boolean, default: false}, description: "With kinds, `embeds` too"}
     q: {name: q, in: query, schema: {type: string}, description: See search.md. Empty lists everything}
     case: {name: case, in: query, schema: {type: boolean, default: false}, description: Match case}
     word: {name: word, in: query, schema: {type: boolean, default: false}, description: Match whole words}
@@ -388,6 +405,16 @@ components:
     Image:
       description: The image, with an ETag
       content:
+        image/png: {}
+        image/jpeg: {}
+        image/gif: {}
+        image/webp: {}
+        image/bmp: {}
+        image/svg+xml: {}
+    Figure:
+      description: An image, or a chart's JSON spec, with an ETag
+      content:
+        application/json: {}
         image/png: {}
         image/jpeg: {}
         image/gif: {}
@@ -465,7 +492,7 @@ components:
     Document:
       type: object
       required: [id, path, media_type, status, metadata, thumbnail, warnings, preview, preview_kind, origin, text,
-        images, outline, sphinx]
+        images, figures, embeds, cover, placeholder, outline, sphinx]
       properties:
         id: {type: [string, "null"]}
         path: {type: [string, "null"]}
@@ -473,12 +500,16 @@ components:
         status: {enum: [success, partial, failed]}
         metadata: {$ref: "#/components/schemas/Metadata"}
         thumbnail: {$ref: "#/components/schemas/Thumbnail"}
+        cover: {$ref: "#/components/schemas/Picture"}
+        placeholder: {$ref: "#/components/schemas/Picture"}
         warnings: {type: array, items: {$ref: "#/components/schemas/Warning"}}
         preview: {type: string, description: The first lines of prose or of code}
         preview_kind: {enum: [prose, code]}
         origin: {$ref: "#/components/schemas/Origin"}
         text: {type: [string, "null"], description: Null with format=none}
         images: {type: array, items: {$ref: "#/components/schemas/Image"}}
+        figures: {type: array, items: {$ref: "#/components/schemas/Picture"}}
+        embeds: {type: array, items: {$ref: "#/components/schemas/Picture"}}
         outline: {type: array, items: {$ref: "#/components/schemas/Heading"}}
         sphinx: {$ref: "#/components/schemas/Sphinx"}
     Sphinx:
@@ -541,6 +572,19 @@ components:
         sha256: {type: string}
         source: {enum: [marker, last, first]}
         tooltip: {type: [string, "null"]}
+    Picture:
+      type: [object, "null"]
+      description: A figure or an embed. See python.md
+      required: [cell, output, kind, media_type, sha256, title, background, obstacle]
+      properties:
+        cell: {type: integer}
+        output: {type: [integer, "null"], description: Null in Markdown}
+        kind: {enum: [image, plotly, vega, leaflet, bokeh, widget], description: The last three are embeds}
+        media_type: {type: string}
+        sha256: {type: string}
+        title: {type: [string, "null"]}
+        background: {enum: [dark, null]}
+        obstacle: {enum: [remote-data, map-tiles, too-large, needs-scripts, null], description: Why it cannot be drawn}
     Warning:
       type: object
       required: [code, message, cell, severity]
@@ -570,12 +614,14 @@ components:
     Notebook:
       type: object
       required: [path, status, metadata, thumbnail, warnings, preview, preview_kind, size, modified, images,
-        matches]
+        cover, placeholder, matches]
       properties:
         path: {type: string}
         status: {enum: [success, partial, failed]}
         metadata: {$ref: "#/components/schemas/Metadata"}
         thumbnail: {$ref: "#/components/schemas/Thumbnail"}
+        cover: {$ref: "#/components/schemas/Picture"}
+        placeholder: {$ref: "#/components/schemas/Picture"}
         warnings: {type: array, items: {$ref: "#/components/schemas/Warning"}}
         preview: {type: string, description: The first lines of prose or of code}
         preview_kind: {enum: [prose, code]}
@@ -585,7 +631,7 @@ components:
         matches: {type: array, items: {$ref: "#/components/schemas/Match"}}
     Match:
       type: object
-      required: [cell, cell_id, kind, output, line, file_line, twin, column, snippet, ranges, end, figure]
+      required: [cell, cell_id, kind, output, line, file_line, twin, column, snippet, ranges, end, figure, picture]
       properties:
         cell: {type: integer}
         cell_id: {type: [string, "null"]}
@@ -603,6 +649,7 @@ components:
           required: [line, column]
           properties: {line: {type: integer}, column: {type: integer}}
         figure: {$ref: "#/components/schemas/Place"}
+        picture: {$ref: "#/components/schemas/Picture"}
     Place:
       type: [object, "null"]
       required: [cell, output]
@@ -622,14 +669,19 @@ components:
         results: {type: array, items: {$ref: "#/components/schemas/Figure"}}
     Figure:
       type: object
-      required: [path, cell, cell_id, output, media_type, sha256, caption, title, modified, status, warnings]
+      required: [path, cell, cell_id, output, kind, media_type, sha256, figure_title, background, obstacle, caption,
+        title, modified, status, warnings]
       properties:
         path: {type: string}
         cell: {type: integer}
         cell_id: {type: [string, "null"]}
-        output: {type: integer}
-        media_type: {enum: [image/svg+xml, image/png, image/jpeg]}
+        output: {type: [integer, "null"]}
+        kind: {enum: [image, plotly, vega, leaflet, bokeh, widget]}
+        media_type: {type: string}
         sha256: {type: string}
+        figure_title: {type: [string, "null"]}
+        background: {enum: [dark, null]}
+        obstacle: {enum: [remote-data, map-tiles, too-large, needs-scripts, null]}
         caption: {type: string}
         title: {type: [string, "null"]}
         modified: {type: [string, "null"], format: date-time}

@@ -5,13 +5,14 @@ The names in `__all__` are the Python API. Every submodule is internal.
 
 from .formats.as_json import as_dict
 from .notebook.limits import Limits
-from .notebook.model import Document, Heading, Image, Metadata, Notice, Origin, Thumbnail
+from .notebook.model import Document, Figure, Heading, Image, Metadata, Notice, Origin, Thumbnail
 from .notebook.reader import extract
 
 __version__ = "0.1.0"
 
 __all__ = [
     "Document",
+    "Figure",
     "Heading",
     "Image",
     "Limits",

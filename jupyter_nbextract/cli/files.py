@@ -10,6 +10,7 @@ from ..errors import DamagedInput
 from ..formats.rows import RowLayout
 from ..notebook.limits import MIB, Limits
 from ..notebook.model import Document, Notice
+from ..notebook.wanted import FIGURES, TEXT, TEXT_AND_IMAGES, Wanted, keep_all
 from . import reports
 from .reports import Job, Report, Target
 from .terminal import Failure, complain, warning_line, write
@@ -23,15 +24,18 @@ def extract(arguments: Namespace) -> int:
     targets = _targets(paths)
     several = len(paths) > 1 or os.path.isdir(paths[0])
     render: Callable[[Document], Report]
+    wanted = TEXT
     if arguments.images:
+        wanted = TEXT_AND_IMAGES
         places = [os.path.abspath(path if os.path.isdir(path) else os.path.dirname(path)) for path in paths]
         base = os.path.commonpath(places) if several else None
         render = partial(reports.as_images, folder=arguments.images, base=base)
     elif arguments.json or arguments.format == "none":
+        wanted = FIGURES
         render = partial(reports.as_json, format=arguments.format)
     else:
         render = partial(reports.as_text, format=arguments.format, headed=several)
-    return _run(_job(arguments, render, image_data=bool(arguments.images)), targets)
+    return _run(_job(arguments, render, wanted), targets)
 
 
 def check(arguments: Namespace) -> int:
@@ -61,7 +65,7 @@ def thumbnail(arguments: Namespace) -> int:
     to_stdout = arguments.output in (None, "-")
     if to_stdout and sys.stdout.isatty():
         raise Failure("An image would garble the terminal. Name a file with -o, or redirect the output.")
-    job = _job(arguments, reports.as_faults, image_data=True)
+    job = _job(arguments, reports.as_faults, Wanted(keep_data=keep_all))
     document = job.read(sys.stdin.buffer if arguments.path == "-" else arguments.path)
     image = next((image for image in document.images if image.role == "THUMBNAIL"), None)
     if image is None or image.data is None:
@@ -70,7 +74,7 @@ def thumbnail(arguments: Namespace) -> int:
         complain(causes[0] if causes else f"{arguments.path}: no-image: This notebook has no image output.")
         return 1
     try:
-        data = presented(image.data, arguments.size)[0]
+        data = presented(image.data, arguments.size, document.cover.background if document.cover else None)[0]
     except DamagedInput as error:
         complain(warning_line(document, Notice(error.reason, error.message, image.cell)))
         return 1
@@ -84,11 +88,11 @@ def thumbnail(arguments: Namespace) -> int:
     return 0
 
 
-def _job(arguments: Namespace, render: Callable[[Document], Report], *, image_data: bool = False) -> Job:
+def _job(arguments: Namespace, render: Callable[[Document], Report], wanted: Wanted = TEXT) -> Job:
     limits = Limits(
         max_document_bytes=arguments.max_document_bytes, max_string_bytes=arguments.max_string_bytes
     )
-    return Job(render, arguments.thumbnail_fallback, limits, image_data)
+    return Job(render, arguments.thumbnail_fallback, limits, wanted)
 
 
 def _targets(paths: list[str]) -> list[Target]:

@@ -13,8 +13,9 @@ from ..notebook import sphinx
 from ..notebook.damage import DAMAGE_CODES, Damage
 from ..notebook.limits import Limits
 from ..notebook.model import Document, Fallback, Origin, cells_of, execute_setting_of
-from ..notebook.reader import Source, extract, failure
+from ..notebook.reader import Source, failure, read
 from ..notebook.text import without_surrogates
+from ..notebook.wanted import Wanted
 from .terminal import harmless, harmless_json, one_line, warning_line
 
 
@@ -42,11 +43,11 @@ class Job:
     render: Callable[[Document], Report]
     fallback: Fallback
     limits: Limits
-    image_data: bool = False
+    wanted: Wanted
 
     def read(self, source: Source) -> Document:
-        return extract(
-            source, thumbnail_fallback=self.fallback, limits=self.limits, image_data=self.image_data
+        return read(
+            source, self.fallback, self.limits, self.wanted, source if isinstance(source, str) else ""
         )
 
     def run(self, targets: list[Target]) -> list[Report]:

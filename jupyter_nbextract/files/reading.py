@@ -11,7 +11,7 @@ from ..config.settings import Settings
 from ..notebook.damage import Damage
 from ..notebook.model import Document, Origin
 from ..notebook.reader import failure, read
-from ..notebook.readers.ipynb.cells import KeepImage
+from ..notebook.wanted import FIGURES, Wanted
 from .fingerprint import current_fingerprint, size_in
 
 # Jupyter saves by rewriting a file in place, so a damaged file this young may only be half written.
@@ -32,11 +32,7 @@ class NotebookFile(NamedTuple):
     damage: tuple[str, str] | None = None
 
 
-def keep_no_image(cell: int, output: int) -> bool:
-    return False
-
-
-def read_file(settings: Settings, file: NotebookFile, keep_image: KeepImage = keep_no_image) -> Document:
+def read_file(settings: Settings, file: NotebookFile, wanted: Wanted = FIGURES) -> Document:
     name = file.path.rpartition("/")[2]
     if file.damage:
         code, cause = file.damage
@@ -45,20 +41,20 @@ def read_file(settings: Settings, file: NotebookFile, keep_image: KeepImage = ke
             damage, Origin(name=name, size=size_in(file.fingerprint), modified=file.modified), file.path
         )
     if file.content is None:
-        document = read(settings.os_path(file.path), settings.fallback, settings.limits, keep_image)
+        document = read(settings.os_path(file.path), settings.fallback, settings.limits, wanted)
         return replace(document, path=file.path)
-    document = read(binascii.a2b_base64(file.content), settings.fallback, settings.limits, keep_image)
+    document = read(binascii.a2b_base64(file.content), settings.fallback, settings.limits, wanted)
     return replace(
         document, path=file.path, origin=replace(document.origin, name=name, modified=file.modified)
     )
 
 
-def read_settled(settings: Settings, file: NotebookFile, keep_image: KeepImage = keep_no_image) -> Document:
+def read_settled(settings: Settings, file: NotebookFile, wanted: Wanted = FIGURES) -> Document:
     """Like read_file, but a file caught in the middle of a save is read again."""
     os_path = settings.os_path(file.path)
     for pause in _REREAD_PAUSES:
         before = current_fingerprint(os_path)
-        document = read_file(settings, file, keep_image)
+        document = read_file(settings, file, wanted)
         whole = not _HALF_WRITTEN & {warning.code for warning in document.warnings}
         if (
             file.content is not None

@@ -6,10 +6,12 @@ from typing import Any
 import orjson
 
 from ..notebook import sphinx
-from ..notebook.model import Document, Image, cells_of, execute_setting_of
+from ..notebook.model import Document, Figure, Image, cells_of, execute_setting_of
 from .content import FORMATS, Format, content
 from .fields import iso_date
 from .preview import preview
+
+_FIGURE_FIELDS = ("cell", "output", "kind", "media_type", "sha256", "title", "background", "obstacle")
 
 
 def as_dict(document: Document, format: Format = "text") -> dict[str, Any]:
@@ -24,6 +26,8 @@ def as_dict(document: Document, format: Format = "text") -> dict[str, Any]:
         "origin": {**_flat(document.origin), "modified": iso_date(document.origin.modified)},
         "text": content(document, format),
         "images": [_image(image) for image in document.images],
+        "figures": list(map(figure_fields, document.figures)),
+        "embeds": list(map(figure_fields, document.embeds)),
         "outline": [heading._asdict() for heading in document.outline],
         "sphinx": _sphinx(document),
     }
@@ -36,10 +40,16 @@ def summary(document: Document) -> dict[str, Any]:
         "status": document.status,
         "metadata": {**_flat(document.metadata), "authors": list(document.metadata.authors)},
         "thumbnail": document.thumbnail and _flat(document.thumbnail),
+        "cover": document.cover and figure_fields(document.cover),
+        "placeholder": document.placeholder and figure_fields(document.placeholder),
         "warnings": [_flat(warning) for warning in document.warnings],
         "preview": opening,
         "preview_kind": opening_kind,
     }
+
+
+def figure_fields(figure: Figure) -> dict[str, Any]:
+    return {name: getattr(figure, name) for name in _FIGURE_FIELDS}
 
 
 def encode(value: object) -> bytes:

@@ -12,6 +12,7 @@ from ..files.reading import NotebookFile, read_file
 from ..files.scan import FolderLink, Listing, scan
 from ..files.scopes import lies_in
 from ..notebook.text import without_surrogates
+from ..notebook.wanted import EVERYTHING_SEEN
 from ..search.backends.base import Record, Summary
 from ..search.records import record
 from .indexes import collection, own_index
@@ -123,7 +124,7 @@ def write(settings: Settings, files: list[NotebookFile]) -> WriteResult:
 
 
 def _record(settings: Settings, file: NotebookFile) -> Record:
-    document = read_file(settings, file)
+    document = read_file(settings, file, EVERYTHING_SEEN)
     passing = any(warning.code in _PASSING_FAULTS for warning in document.warnings)
     return record(file.path, file.fingerprint + _UNREAD * passing, document)
 

@@ -7,6 +7,15 @@ MIB = 1024 * 1024
 # The same as orjson's. Jupyter's own parser gives up sooner.
 MAX_DEPTH = 1024
 MAX_OUTPUT_CHARACTERS = MIB
+# Chromium's own limit on the depth of a page.
+MAX_HTML_DEPTH = 512
+# Of HTML that is stored in lines, so much is read from its beginning, and an eighth of it from its end.
+MAX_HTML_CHARACTERS = 8 * MIB
+MAX_MARKDOWN_CHARACTERS = MIB // 4
+MAX_SPEC_BYTES = 16 * MIB
+MAX_LABELS = 500
+MAX_LABEL_CHARACTERS = 300
+ICON_PIXELS = 64
 # A text notebook is split line by line, in Python.
 MAX_TEXT_NOTEBOOK_BYTES = 16 * MIB
 

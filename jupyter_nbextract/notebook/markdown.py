@@ -1,15 +1,23 @@
-"""Just enough Markdown to name a notebook: its headings, and its prose as plain lines."""
+"""Just enough Markdown to name a notebook: its headings, and its prose as plain lines.
+
+Every Markdown cell of every notebook passes through here. On 662 public notebooks this finds the
+headings in 0.08 CPU seconds. markdown-it-py takes 0.75 for the blocks alone, a third of the whole first
+index, so it is kept for the few texts that must be rendered (outputs/markdown.py).
+"""
 
 import html
 import re
 from collections.abc import Iterator
+
+from . import formulas
 
 # Both bound the work on machine-made cells; no person's heading or outline comes near them.
 _CELL_CHARACTERS = 256 * 1024
 _LINE_CHARACTERS = 1000
 
 # A pattern that seeks a closing mark gives up at the next opening one, or cost would be quadratic.
-_FENCE = re.compile(r" {0,3}(`{3,}+(?!.*`)|~{3,})")
+_FENCE = re.compile(r" {0,3}(?:(?:[-*+] |\d{1,9}[.)] |>) {0,3}){0,8}(`{3,}+(?!.*`)|~{3,})")
+_WRAPPED_HEADING = re.compile(r"<h([1-6])\b[^<>]*>(?:(?!</?h\1).){0,1000}+</h\1>", re.IGNORECASE | re.DOTALL)
 _ATX = re.compile(r" {0,3}(#{1,6})[ \t]+(.*)")
 _UNDERLINE = re.compile(r" {0,3}(=+|-+)[ \t]*")
 _UNDERLINED = re.compile(r"\n {0,3}[=-]+[ \t\r]*(?:\n|$)")
@@ -17,11 +25,17 @@ _HTML_HEADING = re.compile(r"<h([1-6])\b[^<>]*>((?:(?!<h\1).)*?)</h\1>", re.IGNO
 _NOT_PARAGRAPH = re.compile(r" {4}|\t|\s*(?:[-*+] |\d+[.)] |[>|<]|[-=*_ ]+$)")
 _FRONT_MATTER = re.compile(r"---\r?\n(?:[\w-]+:.*\n)(?:.*\n)*?---[ \t\r]*(?:\n|$)")
 _COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
+_CODE_ELEMENT = re.compile(r"<(style|script)\b(?:(?!</?\1).)*+</\1>", re.IGNORECASE | re.DOTALL)
+_WRAPPED_TAG = re.compile(r"<(?:a|img|div|span|p|td|table|iframe|font)\s[^<>]{0,2000}+>", re.IGNORECASE)
+_BOLD = re.compile(r"(\*\*|__)(?:(?!\1).)++\1\*?|<(b|strong)>(?:(?!</\2).)++</\2>", re.IGNORECASE)
+_WRAPPER = re.compile(r"</?(?:center|font|span|div|p|big|u|br)\b[^<>]*>", re.IGNORECASE)
+_URL = re.compile(r"https?://\S+")
 
 _LAYOUT_TAG = re.compile(
     r"</?(?:a|b|i|u|p|em|br|hr|h[1-6]|div|img|big|sub|sup|font|span|code|small|center|strong"
-    r"|table|tbody|t[dhr]|[uo]l|li|figure|figcaption|blockquote|details|summary)"
-    r"""(?:\s+[\w-]+\s*=\s*(?:"[^"]*"|'[^']*'|[\w#%]+))*\s*/?>""",
+    r"|table|tbody|t[dhr]|[uo]l|li|figure|figcaption|blockquote|details|summary"
+    r"|tt|kbd|samp|var|mark|s|strike|del|ins|abbr|cite|q|label|section|header|nav|thead|left|right)"
+    r"""(?:\s+[\w-]+\s*=(?:[^<>"]|"[^"]*")*+)?\s*/?>""",
     re.IGNORECASE,
 )
 _TARGET = r"\((?:[^()]|\([^()]*\))*\)"
@@ -54,12 +68,27 @@ def prose(source: str) -> Iterator[tuple[int, str]]:
     # `[name]` is a link where the cell defines that name, and the definition itself is not shown.
     links = {definition[1] for definition in _DEFINITION.finditer(source)} if "]:" in source else set()
     source = _DEFINITION.sub("", source) if links else source
-    for level, line in _lines(_SOFT_BREAK.sub(r"\1 ", source.replace("\r\n", "\n"))):
+    source = formulas.without_displayed(_without_wrapped_tags(source.replace("\r\n", "\n")))
+    for level, line in _lines(_SOFT_BREAK.sub(r"\1 ", source)):
         if links:
             line = _REFERENCE.sub(lambda link: link[1] if (link[2] or link[1]) in links else link[0], line)
-        text = _plain(_LEADING_MARK.sub("", line))
-        if _LETTER.search(text) and not text.startswith(("<", "$$", "\\", "|")):
+        text = _plain(formulas.as_text(_LEADING_MARK.sub("", line)))
+        if _LETTER.search(text) and not (text.startswith(("<", "$$", "\\", "|")) or _URL.fullmatch(text)):
             yield level, text
+
+
+def opening(source: str) -> Iterator[tuple[int, str, bool]]:
+    """The first lines that say something: each one's heading level, its text, and whether it is bold."""
+    for level, line in _lines(_without_wrapped_tags(source[: 4 * _LINE_CHARACTERS])):
+        if _LETTER.search(text := _plain(line)):
+            yield level, text, bool(_BOLD.fullmatch(_WRAPPER.sub("", line).strip()))
+
+
+def _without_wrapped_tags(source: str) -> str:
+    """With no style sheet or script, and each tag on one line, so that none of it is taken for prose."""
+    if "<" not in source:
+        return source
+    return _WRAPPED_TAG.sub(lambda tag: tag[0].split(None, 1)[0] + ">", _CODE_ELEMENT.sub("", source))
 
 
 def _lines(source: str) -> Iterator[tuple[int, str]]:
@@ -68,18 +97,20 @@ def _lines(source: str) -> Iterator[tuple[int, str]]:
         source = source[front_matter.end() :]
     if "<!--" in source:
         source = _COMMENT.sub("", source)
+    if "</h" in source:
+        source = _WRAPPED_HEADING.sub(lambda heading: " ".join(heading[0].splitlines()), source)
     lines = [line[:_LINE_CHARACTERS] for line in source.splitlines()]
     fence = ""
     for line, following in zip(lines, [*lines[1:], ""], strict=False):
         if fence:
-            if line.strip().startswith(fence):
+            if line.lstrip(" \t>").startswith(fence):
                 fence = ""
         elif not line:
             continue
-        elif line[0] not in " #`~" and following[:1] not in ("=", "-", " ") and "</" not in line:
+        elif ("```" in line or "~~~" in line) and (opened := _FENCE.match(line)):
+            fence = opened[1]
+        elif line[0] not in " #" and following[:1] not in ("=", "-", " ") and "</" not in line:
             yield 0, line
-        elif opening := _FENCE.match(line):
-            fence = opening[1]
         elif atx := _ATX.match(line):
             yield len(atx[1]), _without_closing_hashes(atx[2].rstrip())
         elif "</" in line and (element := _HTML_HEADING.search(line)):

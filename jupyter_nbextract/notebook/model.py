@@ -16,6 +16,10 @@ Severity = Literal["warning", "info"]
 Omission = Literal["hidden-cell", "not-rendered", "renamed"]
 Fallback = Literal["last", "first"]
 Kind = Literal["code", "markdown", "raw", "output", "error"]
+# The last three are embeds' kinds.
+FigureKind = Literal["image", "plotly", "vega", "leaflet", "bokeh", "widget"]
+# Why a figure cannot be drawn from the notebook alone.
+Obstacle = Literal["remote-data", "map-tiles", "too-large", "needs-scripts"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,6 +80,27 @@ class Thumbnail:
     tooltip: str | None = None
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Figure:
+    """Any picture. `output` is None in Markdown. `data` is there only when it was asked for."""
+
+    cell: int
+    output: int | None
+    kind: FigureKind
+    media_type: str
+    sha256: str
+    title: str | None = None
+    background: Literal["dark"] | None = None
+    obstacle: Obstacle | None = None
+    # A chart's title, axis titles, series names and fields.
+    labels: tuple[str, ...] = field(default=(), repr=False)
+    data: bytes | None = field(default=None, repr=False)
+
+    @property
+    def is_embed(self) -> bool:
+        return self.obstacle == "needs-scripts"
+
+
 class Heading(NamedTuple):
     cell: int
     level: int
@@ -89,6 +114,18 @@ class Passage(NamedTuple):
     output: int | None
     kind: Kind
     text: str
+    is_traceback: bool = False
+
+
+class Output(NamedTuple):
+    """An output as a person saw it. Neighbours on one stream are one output, with the first one's number."""
+
+    number: int
+    type: Literal["stream", "display", "error"]
+    text: str
+    traceback: str = ""
+    # Whether its middle was left out, for its length.
+    abridged: bool = False
 
 
 @dataclass(slots=True)
@@ -102,8 +139,14 @@ class Cell:
     marked: bool = False
     marker: object = None
     output_count: int = 0
+    # Only if the cell's metadata names one.
+    language: str | None = None
+    # The source and the outputs as they are stored, which make up `Document.text`.
     passages: list[Passage] = field(default_factory=list)
     images: list[Image] = field(default_factory=list)
+    # Each is filled only if it is wanted. `figures` holds the embeds too.
+    outputs: list[Output] = field(default_factory=list)
+    figures: list[Figure] = field(default_factory=list)
     warnings: list[Notice] = field(default_factory=list)
     # What decides whether a Sphinx build holds the cell's images. The numbers are outputs'.
     hidden: bool = False
@@ -125,10 +168,15 @@ class Document:
     text: str = field(default="", repr=False)
     images: tuple[Image, ...] = ()
     thumbnail: Thumbnail | None = None
+    figures: tuple[Figure, ...] = ()
+    embeds: tuple[Figure, ...] = ()
+    cover: Figure | None = None
+    placeholder: Figure | None = None
     warnings: tuple[Notice, ...] = ()
     _cells: tuple[Cell, ...] = field(default=(), repr=False, compare=False)
     _twin: str | None = field(default=None, repr=False, compare=False)
     _execute: str | None = field(default=None, repr=False, compare=False)
+    _languages: tuple[str, ...] = field(default=(), repr=False, compare=False)
 
     @property
     def outline(self) -> tuple[Heading, ...]:
@@ -145,11 +193,35 @@ def execute_setting_of(document: Document) -> str | None:
     return document._execute
 
 
+def declared_languages_of(document: Document) -> tuple[str, ...]:
+    """Those that the notebook's metadata names, which may disagree."""
+    return document._languages
+
+
+def source_of(cell: Cell) -> str:
+    return cell.passages[0].text if cell.passages and cell.passages[0].output is None else ""
+
+
+def seen_passages_of(cells: tuple[Cell, ...]) -> list[Passage]:
+    """What search covers: each source, and each output as it was seen. The outputs must have been wanted."""
+    passages = []
+    for cell in cells:
+        if cell.passages and cell.passages[0].output is None:
+            passages.append(cell.passages[0])
+        for output in cell.outputs:
+            kind: Kind = "error" if output.type == "error" else "output"
+            if output.text:
+                passages.append(Passage(cell.number, output.number, kind, output.text))
+            if output.traceback:
+                passages.append(Passage(cell.number, output.number, kind, output.traceback, True))
+    return passages
+
+
 def passages_of(cells: tuple[Cell, ...]) -> list[Passage]:
     return [passage for cell in cells for passage in cell.passages]
 
 
-def headings_of(cells: tuple[Cell, ...]) -> Iterator[Heading]:
+def headings_of(cells: Sequence[Cell]) -> Iterator[Heading]:
     for cell in cells:
         if cell.kind == "markdown" and cell.passages:
             for level, text in markdown.headings(cell.passages[0].text):

@@ -8,17 +8,18 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from typing import BinaryIO
 
+from . import cover as cover_rule
 from . import sphinx
 from . import thumbnail as thumbnail_rule
 from .damage import Damage
 from .limits import MAX_TEXT_NOTEBOOK_BYTES, MIB, Limits
 from .model import PASSAGE_SEPARATOR, Document, Fallback, Origin, Thumbnail, passages_of
-from .readers.ipynb.cells import KeepImage
 from .readers.ipynb.contents import Contents
 from .readers.ipynb.parsing import read_contents
 from .readers.table import HEAD_BYTES, may_be_text_notebook, text_format
 from .readers.text.reading import TextContents, unread
 from .text import without_surrogates
+from .wanted import Wanted, keep_all, keep_none
 
 Source = str | os.PathLike[str] | bytes | bytearray | memoryview | BinaryIO
 
@@ -37,7 +38,7 @@ def extract(
     """Read a notebook from a path, from bytes or from a binary file.
 
     `thumbnail_fallback` picks the image of a notebook with no marker. With `image_data`, each
-    image comes with its bytes. A file that cannot be read gives a Document that names the cause.
+    image and figure comes with its bytes. A file that cannot be read gives a Document that names the cause.
     A text notebook is known by its name, so give `name` with its bytes.
     """
     if thumbnail_fallback not in ("last", "first"):
@@ -47,19 +48,18 @@ def extract(
     if name is None:
         own = source if isinstance(source, str | os.PathLike) else getattr(source, "name", "")
         name = os.fspath(own) if isinstance(own, str | os.PathLike) else ""
-    return read(source, thumbnail_fallback, limits, lambda cell, output: image_data, name)
+    wanted = Wanted(keep_data=keep_all if image_data else keep_none)
+    return read(source, thumbnail_fallback, limits, wanted, name)
 
 
-def read(
-    source: Source, fallback: Fallback, limits: Limits, keep_image: KeepImage, name: str = ""
-) -> Document:
+def read(source: Source, fallback: Fallback, limits: Limits, wanted: Wanted, name: str = "") -> Document:
     """`name` only chooses the format. Without one, the source is taken for notebook JSON."""
     if isinstance(source, str | os.PathLike):
-        return _read_path(os.fspath(source), fallback, limits, keep_image, name)
+        return _read_path(os.fspath(source), fallback, limits, wanted, name)
     if isinstance(source, bytes | bytearray | memoryview):
         source = io.BytesIO(source)
     if getattr(source, "seekable", bool)():
-        return _read_file(source, Origin(), fallback, limits, keep_image, name)
+        return _read_file(source, Origin(), fallback, limits, wanted, name)
 
     import tempfile  # slow to import, and only pipes need it
 
@@ -67,14 +67,14 @@ def read(
         while spool.tell() <= limits.max_document_bytes and (chunk := source.read(MIB)):
             spool.write(chunk)
         spool.seek(0)
-        return _read_file(spool, Origin(), fallback, limits, keep_image, name)  # type: ignore[arg-type]
+        return _read_file(spool, Origin(), fallback, limits, wanted, name)  # type: ignore[arg-type]
 
 
 def failure(damage: Damage, origin: Origin, path: str | None = None) -> Document:
     return Document(path=path, status="failed", origin=origin, warnings=(damage.notice,))
 
 
-def _read_path(path: str, fallback: Fallback, limits: Limits, keep_image: KeepImage, name: str) -> Document:
+def _read_path(path: str, fallback: Fallback, limits: Limits, wanted: Wanted, name: str) -> Document:
     shown = without_surrogates(path)
     origin = Origin(name=os.path.basename(shown))
     try:
@@ -84,13 +84,13 @@ def _read_path(path: str, fallback: Fallback, limits: Limits, keep_image: KeepIm
         if not stat.S_ISREG(status.st_mode):
             return failure(Damage("unreadable", cause="it is not a regular file"), origin, shown)
         with open(path, "rb") as file:
-            return replace(_read_file(file, origin, fallback, limits, keep_image, name), path=shown)
+            return replace(_read_file(file, origin, fallback, limits, wanted, name), path=shown)
     except OSError as error:
         return failure(Damage("unreadable", cause=(error.strerror or str(error)).lower()), origin, shown)
 
 
 def _read_file(
-    file: BinaryIO, origin: Origin, fallback: Fallback, limits: Limits, keep_image: KeepImage, name: str
+    file: BinaryIO, origin: Origin, fallback: Fallback, limits: Limits, wanted: Wanted, name: str
 ) -> Document:
     start = file.tell()
     size = file.seek(0, os.SEEK_END) - start
@@ -102,11 +102,11 @@ def _read_file(
                 return unread(name, format, limit, replace(origin, size=size))
             data = head + file.read(max(0, size - len(head)))
             origin = replace(origin, size=len(data), sha256=hashlib.sha256(data).hexdigest())
-            return _document(TextContents(name, data, format), origin, fallback)
+            return _document(TextContents(name, data, format, wanted), origin, fallback)
     if size > limits.max_document_bytes:
         return failure(Damage("too-large", limit=limits.max_document_bytes), replace(origin, size=size))
     file.seek(start)
-    contents, sha256 = read_contents(file, size, limits.max_string_bytes, keep_image)
+    contents, sha256 = read_contents(file, size, limits.max_string_bytes, wanted)
     return _document(contents, replace(origin, size=size, sha256=sha256), fallback)
 
 
@@ -115,6 +115,9 @@ def _document(contents: Contents | TextContents, origin: Origin, fallback: Fallb
     choice = thumbnail_rule.choose(cells, fallback)
     thumbnail = choice if isinstance(choice, Thumbnail) else None
     chosen = thumbnail and (thumbnail.cell, thumbnail.output)
+    notices = sphinx.notices(cells, contents.execute)
+    figures = [figure for cell in cells for figure in cell.figures]
+    cover, placeholder = cover_rule.choose(cells, thumbnail, notices, fallback) if figures else (None, None)
     return Document(
         media_type=contents.media_type,
         status="success" if contents.damage is None else "partial" if cells else "failed",
@@ -127,12 +130,17 @@ def _document(contents: Contents | TextContents, origin: Origin, fallback: Fallb
             for image in cell.images
         ),
         thumbnail=thumbnail,
+        figures=tuple(figure for figure in figures if not figure.is_embed),
+        embeds=tuple(figure for figure in figures if figure.is_embed),
+        cover=cover,
+        placeholder=placeholder,
         warnings=(
             *([contents.damage] if contents.damage else []),
             # Like nbsphinx, only the first fault.
-            *sphinx.notices(cells, contents.execute)[:1],
+            *notices[:1],
             *(notice for cell in cells for notice in cell.warnings),
         ),
         _cells=cells,
         _execute=contents.execute,
+        _languages=contents.languages,
     )

@@ -5,16 +5,16 @@ The twin's cells follow the notebook's own, so that every cell and output keeps 
 
 from dataclasses import replace
 
-from .model import PASSAGE_SEPARATOR, Cell, Document, Passage, cells_of
+from .model import PASSAGE_SEPARATOR, Cell, Document, Passage, cells_of, source_of
 
 
 def with_twin(notebook: Document, twin: Document) -> Document:
     own = cells_of(notebook)
-    known = {_bare(line) for cell in own for line in _source(cell).split("\n")}
+    known = {_bare(line) for cell in own for line in source_of(cell).split("\n")}
     cells, added = list(own), []
     for cell in cells_of(twin):
         # A known line is left blank: it must not match twice, and the next must keep its number.
-        lines = ["" if _bare(line) in known else line for line in _source(cell).split("\n")]
+        lines = ["" if _bare(line) in known else line for line in source_of(cell).split("\n")]
         new = Cell(len(cells), cell.kind, line=cell.line, tags=cell.tags)
         if text := "\n".join(lines).rstrip():
             new.passages.append(Passage(new.number, None, cell.kind or "raw", text))
@@ -26,10 +26,6 @@ def with_twin(notebook: Document, twin: Document) -> Document:
 
 def twin_of(document: Document) -> str | None:
     return document._twin
-
-
-def _source(cell: Cell) -> str:
-    return cell.passages[0].text if cell.passages and cell.passages[0].output is None else ""
 
 
 def _bare(line: str) -> str:

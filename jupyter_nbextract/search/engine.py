@@ -10,7 +10,7 @@ from .matching.matches import Hit
 from .matching.ranking import Ranker
 from .matching.reading import TextReader
 from .matching.snippets import snippet
-from .query import Query, Request
+from .query import FigureSet, Query, Request
 from .records import read_card
 from .results import NotebookResult, Page
 from .retrieval import planner
@@ -57,7 +57,7 @@ def retrieve(
     term_weights: Sequence[float],
     verify: Verify,
     *,
-    figures: bool = False,
+    figures: FigureSet | None = None,
 ) -> Retrieved:
     plan = planner.plan(request, term_weights, figures=figures)
     retrieval = ExactRetrieval(scope, plan, verify, matcher.accepts_path if matcher.filters_paths else None)

@@ -2,27 +2,31 @@
 
 from collections.abc import Iterator
 
+from .captions import StoredFigure
 from .engine import partly_indexed, retrieve
 from .matching.matcher import Matcher
 from .matching.matches import Matches
 from .matching.reading import TextReader
-from .query import Request
-from .records import Figure, read_card, read_detail
+from .query import FigureSet, Request
+from .records import read_card, read_detail
 from .results import FigureResult, Page
 from .retrieval.exact import Matching
 from .retrieval.scope import Entry, Scope, load
 from .retrieval.statistics import idf
 
 
-def search_figures(scope: Scope, request: Request) -> Page[FigureResult]:
+def search_figures(scope: Scope, request: Request, which: FigureSet = "image") -> Page[FigureResult]:
     reader = TextReader(Matcher(request.query))
 
     def verify(entries: list[Entry]) -> dict[Entry, int]:
-        return {entry: len(figures) for entry, figures in _matching_figures(entries, reader)}
+        return {entry: len(figures) for entry, figures in _matching_figures(entries, reader, request, which)}
 
-    retrieved = retrieve(scope, request, reader.matcher, idf(scope, request.query), verify, figures=True)
+    retrieved = retrieve(scope, request, reader.matcher, idf(scope, request.query), verify, figures=which)
     page = _page(retrieved.notebooks, request.offset, request.offset + request.limit)
-    shown = {entry: figures[page[entry]] for entry, figures in _matching_figures(list(page), reader)}
+    shown = {
+        entry: figures[page[entry]]
+        for entry, figures in _matching_figures(list(page), reader, request, which)
+    }
     cards = dict(load(shown, "card"))
     results: list[FigureResult] = []
     for entry in page:
@@ -34,6 +38,10 @@ def search_figures(scope: Scope, request: Request) -> Page[FigureResult]:
                     cell=figure.cell,
                     cell_id=figure.cell_id,
                     output=figure.output,
+                    kind=figure.kind,
+                    figure_title=figure.title,
+                    background=figure.background,
+                    obstacle=figure.obstacle,
                     media_type=figure.media_type,
                     sha256=figure.sha256,
                     caption=figure.caption,
@@ -63,11 +71,15 @@ def _page(notebooks: list[Matching], start: int, end: int) -> dict[Entry, slice]
     return page
 
 
-def _matching_figures(entries: list[Entry], reader: TextReader) -> Iterator[tuple[Entry, list[Figure]]]:
+def _matching_figures(
+    entries: list[Entry], reader: TextReader, request: Request, which: FigureSet
+) -> Iterator[tuple[Entry, list[StoredFigure]]]:
     details = dict(load(entries, "detail"))
-    yield from ((entry, read_detail(details[entry]).figures) for entry in details if entry.candidate.certain)
-    for entry, matches in reader.read(entry for entry in details if not entry.candidate.certain):
-        figures = read_detail(details[entry]).figures
+    has_words = request.query.terms or request.query.excluded
+    doubtful = dict.fromkeys(entry for entry in details if has_words and not entry.candidate.certain)
+    yield from ((entry, _among(details[entry], which)) for entry in details if entry not in doubtful)
+    for entry, matches in reader.read(doubtful):
+        figures = _among(details[entry], which)
         # A cell may plot thousands of times, and is read once for them all.
         one_per_cell = {figure.cell: figure for figure in figures}
         cells = {cell for cell, figure in one_per_cell.items() if _is_matched(figure, matches)}
@@ -76,7 +88,14 @@ def _matching_figures(entries: list[Entry], reader: TextReader) -> Iterator[tupl
         yield entry, [figure for figure in figures if figure.cell in cells]
 
 
-def _is_matched(figure: Figure, matches: Matches) -> bool:
+def _among(detail: bytes, which: FigureSet) -> list[StoredFigure]:
+    figures = read_detail(detail).figures
+    if which == "image":
+        return [figure for figure in figures if figure.is_image_output]
+    return [figure for figure in figures if which != "figure" or figure.obstacle != "needs-scripts"]
+
+
+def _is_matched(figure: StoredFigure, matches: Matches) -> bool:
     in_cells = matches.searched.in_cells
     prose, own = in_cells(figure.first_prose, figure.last_prose), in_cells(figure.cell, figure.cell)
     return matches.satisfy_query([prose, own])

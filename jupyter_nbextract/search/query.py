@@ -16,11 +16,13 @@ MAX_LIMIT = 500
 
 Sort = Literal["relevance", "modified", "path", "natural"]
 SORTS: tuple[Sort, ...] = get_args(Sort)
+# Which figures are listed. Each is a value of the `has` facet.
+FigureSet = Literal["image", "figure", "figure or embed"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 
 _CHOICES = {
     "in": ("code", "markdown", "output", "error"),
-    "has": ("thumbnail", "image", "warning", "error"),
+    "has": ("thumbnail", "image", "figure", "warning", "error"),
     "format": tuple(FORMAT_NAMES),
 }
 _PART = re.compile(

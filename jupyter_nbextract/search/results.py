@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Generic, Literal, TypeVar
 
-from ..notebook.model import Kind, Metadata, Notice, Status, Thumbnail
+from ..notebook.model import FigureKind, Kind, Metadata, Notice, Obstacle, Status, Thumbnail
 
 R = TypeVar("R")
 
@@ -12,6 +12,20 @@ R = TypeVar("R")
 class Place:
     cell: int
     output: int
+
+
+@dataclass(slots=True)
+class Picture:
+    """A Figure of the Document, as its JSON has it."""
+
+    cell: int
+    output: int | None
+    kind: FigureKind
+    media_type: str
+    sha256: str
+    title: str | None
+    background: Literal["dark"] | None
+    obstacle: Obstacle | None
 
 
 @dataclass(slots=True)
@@ -41,6 +55,8 @@ class Match:
     end: LinePosition | None
     # The cell's last image.
     figure: Place | None
+    # Its last figure of any kind, or embed.
+    picture: Picture | None
 
 
 @dataclass(slots=True, kw_only=True)
@@ -51,6 +67,8 @@ class NotebookResult:
     status: Status
     metadata: Metadata
     thumbnail: Thumbnail | None
+    cover: Picture | None
+    placeholder: Picture | None
     warnings: list[Notice]
     preview: str
     preview_kind: Literal["prose", "code"]
@@ -65,9 +83,13 @@ class FigureResult:
     path: str
     cell: int
     cell_id: str | None
-    output: int
+    output: int | None
+    kind: FigureKind
     media_type: str
     sha256: str
+    figure_title: str | None
+    background: Literal["dark"] | None
+    obstacle: Obstacle | None
     caption: str
     # The rest is the notebook's.
     title: str | None

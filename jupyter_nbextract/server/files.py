@@ -1,10 +1,16 @@
-"""The routes that read one notebook: document, thumbnail and image."""
+"""The routes that read one notebook: document, thumbnail, image and figure."""
+
+import re
+from collections.abc import Callable, Coroutine
+from functools import partial
+from typing import Any
 
 from jupyter_server.auth.decorator import authorized
 from tornado import web
 
 from ..config.settings import contents_path
 from ..formats.content import FORMATS
+from ..service.images import Located
 from ..thumbnails.scaling import MAX_SIZE
 from .access import Access
 from .base import Handler, bad_argument
@@ -29,37 +35,53 @@ class DocumentHandler(FileHandler):
         await self.send(await self.for_caller(self.service.documents.as_json(path, fingerprint, format)))
 
 
-class ThumbnailHandler(FileHandler):
-    def place(self) -> tuple[int, int] | None:
-        return None
-
-    @web.authenticated
-    @authorized
-    async def get(self, path: str) -> None:
-        size, wanted = self.number("size", 1, MAX_SIZE), self.place()
+class PictureHandler(FileHandler):
+    async def send_picture(
+        self, path: str, locate: Callable[[str, str], Coroutine[Any, Any, Located]], pinned: str | None
+    ) -> None:
+        """`pinned` is the sha256 that the URL names. A reply that has it can be cached for good."""
+        size = self.number("size", 1, MAX_SIZE)
         path, fingerprint = await self.find(path)
-        images = self.service.images
-        place, sha256 = await self.for_caller(images.locate(path, fingerprint, wanted))
-        self._tag(sha256, size)
+        figure = await self.for_caller(locate(path, fingerprint))
+        self._tag(figure, size, pinned)
         if self.check_etag_header():
             self.set_status(304)
             self.finish()
             return
-        picture = await self.for_caller(images.picture(path, fingerprint, place, sha256, size))
-        self._tag(picture.sha256, size)
+        picture = await self.for_caller(self.service.images.picture(path, fingerprint, figure, size))
+        self._tag(picture.figure, size, pinned)
         await self.send(picture.data, picture.media_type)
 
-    def _tag(self, sha256: str, size: int | None) -> None:
-        self.set_header("ETag", f'"{sha256}-{size}"' if size else f'"{sha256}"')
-        pinned = self.text("v") == sha256
-        self.set_header(
-            "Cache-Control", "private, max-age=31536000, immutable" if pinned else "private, no-cache"
-        )
+    def _tag(self, figure: Located, size: int | None, pinned: str | None) -> None:
+        parts = [figure.sha256, size, size and figure.background]
+        self.set_header("ETag", '"' + "-".join(str(part) for part in parts if part) + '"')
+        age = "max-age=31536000, immutable" if pinned == figure.sha256 else "no-cache"
+        self.set_header("Cache-Control", f"private, {age}")
 
 
-class ImageHandler(ThumbnailHandler):
-    def place(self) -> tuple[int, int]:
+class ThumbnailHandler(PictureHandler):
+    @web.authenticated
+    @authorized
+    async def get(self, path: str) -> None:
+        await self.send_picture(path, partial(self.service.images.locate_image, place=None), self.text("v"))
+
+
+class ImageHandler(PictureHandler):
+    @web.authenticated
+    @authorized
+    async def get(self, path: str) -> None:
         cell, output = self.number("cell"), self.number("output")
         if cell is None or output is None:
             raise bad_argument("cell" if cell is None else "output", "given, as a whole number")
-        return cell, output
+        locate = partial(self.service.images.locate_image, place=(cell, output))
+        await self.send_picture(path, locate, self.text("v"))
+
+
+class FigureHandler(PictureHandler):
+    @web.authenticated
+    @authorized
+    async def get(self, path: str) -> None:
+        sha256 = (self.text("sha256") or "").lower()
+        if not re.fullmatch("[0-9a-f]{64}", sha256):
+            raise bad_argument("sha256", "given, as 64 hexadecimal digits")
+        await self.send_picture(path, partial(self.service.images.locate_figure, sha256=sha256), sha256)

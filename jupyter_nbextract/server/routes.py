@@ -1,7 +1,7 @@
 """Every route under `nbextract/`. docs/openapi.yaml describes them, and a test holds the two together."""
 
 from .base import Handler
-from .files import DocumentHandler, ImageHandler, ThumbnailHandler
+from .files import DocumentHandler, FigureHandler, ImageHandler, ThumbnailHandler
 from .search import FiguresHandler, SearchHandler
 from .status import ReindexHandler, StatusHandler
 from .tika.handlers import AboutHandler, FormHandler, GreetingHandler, PutHandler, UnknownHandler
@@ -15,6 +15,7 @@ ROUTES: list[tuple[str, type[Handler]]] = [
     ("document/(?P<path>.*)", DocumentHandler),
     ("thumbnail/(?P<path>.*)", ThumbnailHandler),
     ("image/(?P<path>.*)", ImageHandler),
+    ("figure/(?P<path>.*)", FigureHandler),
     ("search", SearchHandler),
     ("figures", FiguresHandler),
     ("status", StatusHandler),

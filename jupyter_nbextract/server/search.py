@@ -8,7 +8,7 @@ from tornado import web
 from ..config.settings import contents_path
 from ..search.engine import search_notebooks
 from ..search.figures import search_figures
-from ..search.query import DEFAULT_LIMIT, MAX_LIMIT, SORTS, Request, parse
+from ..search.query import DEFAULT_LIMIT, MAX_LIMIT, SORTS, FigureSet, Request, parse
 from ..service.search_jobs import P, Search
 from .access import Access
 from .base import Handler
@@ -48,4 +48,7 @@ class FiguresHandler(QueryHandler):
     @web.authenticated
     @authorized
     async def get(self) -> None:
-        await self.answer(partial(search_figures, request=self.search_request()))
+        which: FigureSet = "image"
+        if self.choice("kinds", ("all",)):
+            which = "figure or embed" if self.flag("embeds") else "figure"
+        await self.answer(partial(search_figures, request=self.search_request(), which=which))

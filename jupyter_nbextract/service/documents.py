@@ -7,12 +7,12 @@ from typing import TypeVar
 from ..config.settings import Settings, parse_deadline
 from ..errors import DeadlineMissed, WorkerDied
 from ..files.fingerprint import size_in
-from ..files.reading import NotebookFile, keep_no_image, read_file, read_settled
+from ..files.reading import NotebookFile, read_file, read_settled
 from ..files.storage import Storage
 from ..formats.as_json import as_dict, encode
 from ..formats.content import Format
 from ..notebook.model import Document
-from ..notebook.readers.ipynb.cells import KeepImage
+from ..notebook.wanted import FIGURES, Wanted
 from ..workers.pool import Pool
 
 T = TypeVar("T")
@@ -27,14 +27,12 @@ class Documents:
         path: str,
         fingerprint: str,
         view: Callable[[Document], T],
-        keep_image: KeepImage = keep_no_image,
+        wanted: Wanted = FIGURES,
     ) -> T:
-        """Only the view crosses back, so the server never holds a Document. Both functions must pickle."""
+        """Only the view crosses back, so the server never holds a Document. The arguments must pickle."""
         file = await self._storage.fetch(path, fingerprint)
         deadline = parse_deadline(size_in(fingerprint))
-        return await self._pool.run(
-            _viewed, self._storage.settings, file, view, keep_image, deadline=deadline
-        )
+        return await self._pool.run(_viewed, self._storage.settings, file, view, wanted, deadline=deadline)
 
     async def as_json(self, path: str, fingerprint: str, format: Format) -> bytes:
         try:
@@ -44,10 +42,8 @@ class Documents:
             return _encoded(read_file(self._storage.settings, lost), format)
 
 
-def _viewed(
-    settings: Settings, file: NotebookFile, view: Callable[[Document], T], keep_image: KeepImage
-) -> T:
-    return view(read_settled(settings, file, keep_image))
+def _viewed(settings: Settings, file: NotebookFile, view: Callable[[Document], T], wanted: Wanted) -> T:
+    return view(read_settled(settings, file, wanted))
 
 
 def _encoded(document: Document, format: Format) -> bytes:

@@ -1,4 +1,4 @@
-"""Serves images out of notebooks, remembering where they are and how they look when scaled."""
+"""Serves images and figures out of notebooks, remembering where they are and how they look when scaled."""
 
 from functools import partial
 from typing import NamedTuple
@@ -9,82 +9,115 @@ from ..errors import NotFound
 from ..notebook.damage import DAMAGE_CODES
 from ..notebook.limits import MIB
 from ..notebook.model import Document, Notice, Thumbnail
+from ..notebook.wanted import Wanted
 from ..thumbnails.scaling import presented
 from .documents import Documents
 
 SCALED_CACHE_BYTES = 32 * MIB
-_REMEMBERED_IMAGES = 20_000
+_REMEMBERED_FIGURES = 20_000
 
 # A cell and one of its outputs.
 Place = tuple[int, int]
 
 
+class Located(NamedTuple):
+    """A figure, with all that decides the bytes that are served for it."""
+
+    cell: int
+    output: int | None
+    sha256: str
+    background: str | None
+
+
 class Picture(NamedTuple):
     data: bytes
     media_type: str
-    # Of the stored image, whatever `data` has been scaled to.
-    sha256: str
+    # As it was stored, whatever `data` has been scaled to.
+    figure: Located
 
 
-class _ImageTable(NamedTuple):
+class _FigureTable(NamedTuple):
     thumbnail: Thumbnail | None
-    digests: dict[Place, str]
+    images: dict[tuple[int, int | None], Located]
+    by_sha256: dict[str, Located]
     warnings: tuple[Notice, ...]
 
     @property
     def weight(self) -> int:
-        return min(3 + len(self.digests) + len(self.warnings), _REMEMBERED_IMAGES)
+        return min(3 + max(len(self.images), len(self.by_sha256)) + len(self.warnings), _REMEMBERED_FIGURES)
 
 
 class Images:
     def __init__(self, documents: Documents) -> None:
         self._documents = documents
-        self._tables = LRUCache[tuple[str, str], _ImageTable](_REMEMBERED_IMAGES, lambda table: table.weight)
-        self._scaled = LRUCache[tuple[str, int], Picture](
+        self._tables = LRUCache[tuple[str, str], _FigureTable](
+            _REMEMBERED_FIGURES, lambda table: table.weight
+        )
+        self._scaled = LRUCache[tuple[str, str | None, int], Picture](
             SCALED_CACHE_BYTES, lambda each: 500 + len(each.data)
         )
 
-    async def locate(self, path: str, fingerprint: str, place: Place | None) -> tuple[Place, str]:
-        """The place and sha256 of an image: the one at `place`, or else the thumbnail."""
+    async def locate_image(self, path: str, fingerprint: str, place: Place | None) -> Located:
+        """The image at `place`, or else the thumbnail."""
+        table = await self._table(path, fingerprint)
+        wanted = place or (table.thumbnail and (table.thumbnail.cell, table.thumbnail.output))
+        if wanted and wanted in table.images:
+            return table.images[wanted]
+        raise _absence(table, place)
+
+    async def locate_figure(self, path: str, fingerprint: str, sha256: str) -> Located:
+        table = await self._table(path, fingerprint)
+        if sha256 in table.by_sha256:
+            return table.by_sha256[sha256]
+        for warning in table.warnings:
+            if warning.code in DAMAGE_CODES:
+                raise NotFound(warning.message, warning.code)
+        raise NotFound("This notebook has no such figure. It may have changed.", "no-figure")
+
+    async def picture(self, path: str, fingerprint: str, figure: Located, size: int | None) -> Picture:
+        if size and (cached := self._scaled.get((figure.sha256, figure.background, size))):
+            return cached
+        view, wanted = partial(_picture, figure, size), Wanted(keep_data=partial(_is_at, figure))
+        picture = await self._documents.view(path, fingerprint, view, wanted)
+        if size and len(picture.data) < SCALED_CACHE_BYTES // 16:
+            self._scaled[picture.figure.sha256, picture.figure.background, size] = picture
+        return picture
+
+    async def _table(self, path: str, fingerprint: str) -> _FigureTable:
         if (table := self._tables.get((path, fingerprint))) is None:
-            table = await self._documents.view(path, fingerprint, _image_table)
+            table = await self._documents.view(path, fingerprint, _figure_table)
             # A read error may pass.
             if not any(warning.code == "unreadable" for warning in table.warnings):
                 self._tables[path, fingerprint] = table
-        wanted = place or (table.thumbnail and (table.thumbnail.cell, table.thumbnail.output))
-        if wanted and wanted in table.digests:
-            return wanted, table.digests[wanted]
-        raise _absence(table, place)
-
-    async def picture(
-        self, path: str, fingerprint: str, place: Place, sha256: str, size: int | None
-    ) -> Picture:
-        if size and (cached := self._scaled.get((sha256, size))):
-            return cached
-        view, keep_image = partial(_picture, size=size), partial(_is_at, place)
-        picture = await self._documents.view(path, fingerprint, view, keep_image)
-        if size and len(picture.data) < SCALED_CACHE_BYTES // 16:
-            self._scaled[picture.sha256, size] = picture
-        return picture
+        return table
 
 
-def _image_table(document: Document) -> _ImageTable:
-    digests = {(image.cell, image.output): image.sha256 for image in document.images}
-    return _ImageTable(document.thumbnail, digests, document.warnings)
+def _figure_table(document: Document) -> _FigureTable:
+    figures = [Located(each.cell, each.output, each.sha256, each.background) for each in document.figures]
+    places: set[object] = {(image.cell, image.output) for image in document.images}
+    images = {(each.cell, each.output): each for each in figures if (each.cell, each.output) in places}
+    return _FigureTable(
+        document.thumbnail, images, {each.sha256: each for each in figures}, document.warnings
+    )
 
 
-def _is_at(place: Place, cell: int, output: int) -> bool:
-    return (cell, output) == place
+def _is_at(figure: Located, cell: int, output: int | None) -> bool:
+    return (cell, output) == (figure.cell, figure.output)
 
 
-def _picture(document: Document, size: int | None) -> Picture:
-    image = next((image for image in document.images if image.data is not None), None)
-    if image is None or image.data is None:
+def _picture(wanted: Located, size: int | None, document: Document) -> Picture:
+    """If the notebook has been saved since the figure was located, this is what has taken its place."""
+    there = [figure for figure in document.figures if figure.data is not None]
+    figure = max(there, key=lambda each: each.sha256 == wanted.sha256, default=None)
+    if figure is None or figure.data is None:
         raise NotFound("The notebook has changed, and that output is no longer an image.", "no-image")
-    return Picture(*presented(image.data, size), image.sha256)
+    located = Located(figure.cell, figure.output, figure.sha256, figure.background)
+    if figure.kind != "image":
+        return Picture(figure.data, "application/json", located)
+    return Picture(*presented(figure.data, size, figure.background), located)
 
 
-def _absence(table: _ImageTable, place: Place | None) -> NotFound:
+def _absence(table: _FigureTable, place: Place | None) -> NotFound:
     if place:
         causes = [
             w for w in table.warnings if w.code in DAMAGE_CODES or (w.code, w.cell) == ("bad-image", place[0])

@@ -11,6 +11,7 @@ from ..formats.content import Format
 from ..formats.fields import values_of
 from ..notebook.damage import NOT_A_NOTEBOOK
 from ..notebook.model import MEDIA_TYPE, Document, Notice
+from ..notebook.wanted import TEXT, TEXT_AND_IMAGES
 from .uploads import Body, read_body
 
 Resource = Literal["tika", "meta", "rmeta", "unpack", "unpack/all", "detect"]
@@ -38,7 +39,7 @@ class TikaReply(NamedTuple):
 
 
 def answer(settings: Settings, body: Body, request: TikaRequest) -> TikaReply:
-    document = read_body(settings, body, image_data=request.resource.startswith("unpack"))
+    document = read_body(settings, body, TEXT_AND_IMAGES if request.resource.startswith("unpack") else TEXT)
     document = replace(document, origin=replace(document.origin, name=document.origin.name or request.name))
     damage = None if document.status == "success" else document.warnings[0]
     if request.resource == "detect":

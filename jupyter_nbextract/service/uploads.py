@@ -16,6 +16,7 @@ from ..formats.content import Format
 from ..notebook.limits import MIB, in_words
 from ..notebook.model import Document, Origin
 from ..notebook.reader import read
+from ..notebook.wanted import Wanted, keep_all, keep_none
 
 IN_MEMORY_BYTES = MIB
 
@@ -42,7 +43,7 @@ def too_large(max_bytes: int) -> TooLarge:
 
 
 def parse(settings: Settings, body: Body, request: ParseRequest) -> bytes:
-    document = read_body(settings, body, image_data=request.inline_images)
+    document = read_body(settings, body, Wanted(keep_data=keep_all if request.inline_images else keep_none))
     actual, claimed = document.origin, request.origin
     if not actual.size:
         raise BadArgument("The body is empty. Send the notebook's bytes.", "empty")
@@ -52,9 +53,9 @@ def parse(settings: Settings, body: Body, request: ParseRequest) -> bytes:
     return encode(as_dict(replace(document, id=request.id, origin=origin), request.format))
 
 
-def read_body(settings: Settings, body: Body, *, image_data: bool) -> Document:
+def read_body(settings: Settings, body: Body, wanted: Wanted) -> Document:
     with _opened(body) as (file, name):
-        document = read(file, settings.fallback, settings.limits, lambda cell, output: image_data)
+        document = read(file, settings.fallback, settings.limits, wanted)
     return replace(document, origin=replace(document.origin, name=name))
 
 

@@ -9,18 +9,22 @@ from ..notebook.images import SVG, sniff
 MAX_PIXELS = 50_000_000
 MAX_SIZE = 4096
 _WEBP_QUALITY = 75
+# What JupyterLab puts behind an image that needs a dark background.
+_DARK = "#111111"
 _DAMAGED = "This image is damaged. Run its cell again and save."
 
 
-def presented(data: bytes, size: int | None) -> tuple[bytes, str]:
+def presented(data: bytes, size: int | None, background: str | None) -> tuple[bytes, str]:
     """The image and its true media type. An SVG needs no scaling."""
     if (media_type := sniff(data)) is None:
         raise DamagedInput(_DAMAGED, "bad-image")
-    return (data, media_type) if size is None or media_type == SVG else (_scaled(data, size), "image/webp")
+    if size is None or media_type == SVG:
+        return data, media_type
+    return _scaled(data, size, _DARK if background == "dark" else "white"), "image/webp"
 
 
-def _scaled(data: bytes, size: int) -> bytes:
-    """A WebP that fits in a square. It is on white, since most transparent plots have black text."""
+def _scaled(data: bytes, size: int, colour: str) -> bytes:
+    """A WebP that fits in a square. It is opaque, since a transparent plot suits only one colour."""
     from PIL import Image, ImageOps  # slow to import, and most workers never scale
 
     too_large = DamagedInput(
@@ -37,7 +41,7 @@ def _scaled(data: bytes, size: int) -> bytes:
         image = stored.point(lambda level: level / 256) if stored.mode.startswith("I") else stored
         image = image if image.mode == "RGBA" else image.convert("RGBA")
         image.thumbnail((size, size), Image.Resampling.LANCZOS)
-        sheet = Image.new("RGB", image.size, "white")
+        sheet = Image.new("RGB", image.size, colour)
         sheet.paste(image, mask=image)
     except Image.DecompressionBombError:
         raise too_large from None

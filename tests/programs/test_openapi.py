@@ -105,7 +105,8 @@ def test_each_reply_is_as_described(examples_server, name):
     for media_type in success["content"]:
         reply = ask(examples_server, name, accept=media_type)
         assert reply.ok
-        assert reply.headers["Content-Type"].startswith(media_type) or media_type.startswith("image/")
+        # A picture's type is its own, whatever is asked for.
+        assert reply.headers["Content-Type"].startswith(media_type) or "image/png" in success["content"]
         assert_documented(name, reply)
 
 

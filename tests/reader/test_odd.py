@@ -52,7 +52,7 @@ def test_fields_of_another_type_cost_nothing_else(read, odd):
     )
     document = read(content)
     assert (document.status, document.text) == ("success", "a\n\nb\n\nc")
-    assert document.metadata == Metadata(nbformat="4", cells=3)
+    assert document.metadata == Metadata(format="ipynb", nbformat="4", cells=3)
 
 
 def test_short_names_count_only_before_nbformat_4(read):

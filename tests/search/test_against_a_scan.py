@@ -5,9 +5,8 @@ import re
 
 import pytest
 from support.notebooks import code, display, markdown, notebook, png, stream
+from support.seen import seen_passages
 
-from jupyter_nbextract import extract
-from jupyter_nbextract.notebook.model import cells_of, passages_of
 from jupyter_nbextract.search.retrieval import exact
 from jupyter_nbextract.search.text.folding import fold
 
@@ -34,7 +33,7 @@ def library(new_library):
 @pytest.fixture(scope="module")
 def texts(library):
     return {
-        f.relative_to(library.root).as_posix(): (*(p.text for p in passages_of(cells_of(extract(f)))), f.name)
+        f.relative_to(library.root).as_posix(): (*(p.text for p in seen_passages(f)), f.name)
         for f in library.root.rglob("*.ipynb")
     }
 

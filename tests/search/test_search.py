@@ -44,7 +44,7 @@ EVERYTHING = {"tides", "failure", "terrain", "数据集", "empty"}
         (".groupby(", {}, {"failure"}),
         ('print("', {}, {"tides"}),
         ("KeyError: 'depth'", {}, {"failure"}),
-        ("traceback", {}, set()),
+        ("traceback", {}, {"failure"}),
         ("据", {}, {"数据集"}),
         ("据集", {}, {"数据集"}),
         ("用pyt", {}, {"数据集"}),
@@ -116,6 +116,7 @@ def test_a_result(library):
             "ranges": [[8, 16]],
             "end": None,
             "figure": {"cell": 2, "output": 3},
+            "picture": result["cover"],
         }
     ]
     assert result["metadata"]["title"] == "Tide gauge"

@@ -1,6 +1,8 @@
 """Cuts the line of a match to a snippet, with the ranges to highlight in code points."""
 
-from ..results import LinePosition, Match, Place
+import orjson
+
+from ..results import LinePosition, Match, Picture, Place
 from .matches import Hit, Line, Matches
 
 _WIDTH = 200
@@ -35,6 +37,7 @@ def snippet(matches: Matches, hit: Hit) -> Match:
         ranges=_ranges(sorted(spans), line, start, len(text)),
         end=LinePosition(*matches.locate(hit).end) if hit.end > line.end else None,
         figure=None if output is None else Place(cell, output),
+        picture=Picture(**orjson.loads(cells.pictures[cell])) if cell in cells.pictures else None,
     )
 
 

@@ -7,7 +7,7 @@ from itertools import islice
 
 from ..backends.base import EVERY, Clause, Plan, Without, all_of, any_of
 from ..matching.pattern import required_text
-from ..query import Filter, Query, Request
+from ..query import FigureSet, Filter, Query, Request
 from ..text.folding import compose, fold
 from . import tokens, weights
 from .grams import GRAM
@@ -19,9 +19,9 @@ _MAX_GRAMS, _MAX_MARKS, _MAX_SERIALS = 14, 4, 2
 _MAX_WORDS = 10
 
 
-def plan(request: Request, term_weights: Sequence[float], *, figures: bool) -> Plan:
+def plan(request: Request, term_weights: Sequence[float], *, figures: FigureSet | None) -> Plan:
     query = request.query
-    needed = [_facets(query.filters), tokens.facet_token("has", "image") if figures else EVERY]
+    needed = [_facets(query.filters), tokens.facet_token("has", figures) if figures else EVERY]
     if query.regex:
         if len(alternatives := required_text(compose(query.terms[0]))) <= MAX_TERMS:
             needed.append(any_of(may_hold(" ".join(runs)) for runs in alternatives))
@@ -31,20 +31,22 @@ def plan(request: Request, term_weights: Sequence[float], *, figures: bool) -> P
     decisive = not (query.case or query.word or query.regex or figures) and query.kinds is None
     if decisive:
         needed += (Without(proof) for term in query.excluded[:MAX_TERMS] if (proof := _surely_holds(term)))
+    # The index counts a notebook's images. Its other figures are counted from its details.
+    is_listing = not (query.terms or query.excluded) and figures in (None, "image")
     return Plan(
         possible=all_of(needed),
-        certain=_certain(query) if decisive or not (query.terms or query.excluded) else None,
+        certain=_certain(query) if decisive or is_listing else None,
         boosts=tuple(_boosts(query, term_weights)) if request.ranked else (),
         prefix=request.folder and compose(request.folder) + "/",
         recursive=request.recursive,
         path_hints=tuple(found.value for found in query.filters if found.key == "path" and not found.negated),
-        counts_images=figures,
+        counts_images=figures == "image",
         order=request.sort if request.sort in ("path", "natural") else "modified",
     )
 
 
 def partly_indexed(request: Request) -> Plan:
-    within = plan(request, [], figures=False)
+    within = plan(request, [], figures=None)
     return replace(within, possible=all_of([tokens.facet_token(*tokens.PARTLY_INDEXED), within.possible]))
 
 

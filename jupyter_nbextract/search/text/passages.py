@@ -41,6 +41,8 @@ class CellTable(msgspec.Struct, array_like=True):
     last_figures: dict[int, int]
     # By cell, the line of a text file on which it begins.
     lines: dict[int, int] = {}
+    # By cell, the JSON of its last figure of any kind. Few are ever decoded.
+    pictures: dict[int, bytes] = {}
     # A newer twin's path from the notebook's folder, and the first of the cells that are the twin's.
     twin: tuple[str, int] | None = None
 

@@ -4,35 +4,40 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import Any
 
+from ... import title
 from ...damage import Damage
-from ...model import MEDIA_TYPE, Cell, Metadata, Notice, headings_of
-from ...text import readable
+from ...model import MEDIA_TYPE, Cell, Metadata, Notice
+from ...values import as_authors, as_label, as_list, as_object
+from ...wanted import Wanted
 from ..table import IPYNB
-from .cells import CellReader, KeepImage, as_list, as_name, as_names, as_object
+from .cells import CellReader
 from .events import Event
-from .shapes import LEAF, Shape, each_item, read_object
+from .pruning import LEAF, Keys, each_item, read_object
 
-_NAME_CHARACTERS = 1000
-_METADATA: Shape = {
+_DATABRICKS = "application/vnd.databricks.v1+notebook"
+_METADATA: Keys = {
     "title": LEAF,
     "authors": {"name": LEAF},
     "kernelspec": {"name": LEAF, "language": LEAF},
     "language_info": {"name": LEAF},
     "nbsphinx": {"execute": LEAF},
+    "language": LEAF,
+    "colab": {"name": LEAF},
+    _DATABRICKS: {"language": LEAF, "notebookName": LEAF},
 }
 
 
 class Contents:
     media_type = MEDIA_TYPE
 
-    def __init__(self, keep_image: KeepImage) -> None:
+    def __init__(self, wanted: Wanted) -> None:
         self.damage: Notice | None = None
         self._fields: dict[str, Any] = {}
-        self._current = CellReader(keep_image, legacy=False)
-        self._legacy = CellReader(keep_image, legacy=True)
+        self._current = CellReader(wanted, legacy=False)
+        self._legacy = CellReader(wanted, legacy=True)
 
     def stream(self, events: Iterator[Event]) -> None:
-        shape: Shape = {
+        keys: Keys = {
             "nbformat": LEAF,
             "nbformat_minor": LEAF,
             "metadata": _METADATA,
@@ -42,7 +47,7 @@ class Contents:
         try:
             if next(events)[0] != "start_map":
                 raise Damage("not-notebook")
-            read_object(events, shape, 1, self._fields)
+            read_object(events, keys, 1, self._fields)
             _expect_end(events)
             self._check_format()
         except Damage as damage:
@@ -80,24 +85,33 @@ class Contents:
     @property
     def execute(self) -> str | None:
         """nbsphinx's setting for this notebook."""
-        return as_name(as_object(as_object(self._fields.get("metadata")).get("nbsphinx")).get("execute"))
+        return self._stored("nbsphinx", "execute")
+
+    @property
+    def languages(self) -> tuple[str, ...]:
+        """Besides the one in `metadata()`."""
+        early = as_label(as_object(self._fields.get("metadata")).get("language"))
+        names = self._stored("kernelspec", "language"), self._stored(_DATABRICKS, "language"), early
+        return tuple(filter(None, names))
+
+    def _stored(self, section: str, key: str) -> str | None:
+        return as_label(as_object(as_object(self._fields.get("metadata")).get(section)).get(key))
 
     def adopt_cells(self, other: "Contents") -> None:
         self._current = other._current
 
     def metadata(self) -> Metadata:
         stored = as_object(self._fields.get("metadata"))
-        kernelspec = as_object(stored.get("kernelspec"))
+        app_name = self._stored(_DATABRICKS, "notebookName") or self._stored("colab", "name")
         major, minor = (_version(self._fields.get(key)) for key in ("nbformat", "nbformat_minor"))
         cells = self.cells
         return Metadata(
             format=IPYNB,
-            kernel=_label(kernelspec.get("name")),
-            language=_label(as_object(stored.get("language_info")).get("name"))
-            or _label(kernelspec.get("language")),
+            kernel=self._stored("kernelspec", "name"),
+            language=self._stored("language_info", "name") or self._stored("kernelspec", "language"),
             nbformat=None if major is None else str(major) if minor is None else f"{major}.{minor}",
-            title=_label(stored.get("title")) or next((heading.text for heading in headings_of(cells)), None),
-            authors=tuple(filter(None, map(_label, as_names(stored.get("authors"))[:_NAME_CHARACTERS]))),
+            title=title.choose(cells, as_label(stored.get("title")), app_name),
+            authors=as_authors(stored.get("authors")),
             cells=len(cells),
         )
 
@@ -113,8 +127,3 @@ def _expect_end(events: Iterator[Event]) -> None:
 def _version(value: object) -> int | None:
     text = str(value).removesuffix(".0") if isinstance(value, int | float | str) else ""
     return int(text) if len(text) < 10 and text.isdecimal() else None
-
-
-def _label(value: object) -> str | None:
-    name = as_name(value)
-    return (readable(name)[:_NAME_CHARACTERS] or None) if name else None

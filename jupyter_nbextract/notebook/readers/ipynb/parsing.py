@@ -16,7 +16,7 @@ import orjson
 from ....errors import JsonNotStreamable
 from ...damage import Damage, check_opening, diagnose
 from ...limits import MIB
-from .cells import KeepImage
+from ...wanted import Wanted
 from .contents import Contents
 from .events import check_string, streamed
 
@@ -24,26 +24,24 @@ LOADED_WHOLE_BYTES = 4 * MIB
 _OPENING_BYTES = 4096
 
 
-def read_contents(
-    file: BinaryIO, size: int, max_string_bytes: int, keep_image: KeepImage
-) -> tuple[Contents, str]:
+def read_contents(file: BinaryIO, size: int, max_string_bytes: int, wanted: Wanted) -> tuple[Contents, str]:
     """What the file holds, and its SHA-256."""
     start = file.tell()
     if size <= min(LOADED_WHOLE_BYTES, max_string_bytes):
         data = file.read(size)
         with suppress(orjson.JSONDecodeError):
-            contents = Contents(keep_image)
+            contents = Contents(wanted)
             contents.take(orjson.loads(data))
             return contents, hashlib.sha256(data).hexdigest()
         file.seek(start)
     digest = hashlib.sha256()
     while chunk := file.read(MIB // 4):
         digest.update(chunk)
-    return _stream(file, start, max_string_bytes, keep_image), digest.hexdigest()
+    return _stream(file, start, max_string_bytes, wanted), digest.hexdigest()
 
 
-def _stream(file: BinaryIO, start: int, max_string_bytes: int, keep_image: KeepImage) -> Contents:
-    contents = Contents(keep_image)
+def _stream(file: BinaryIO, start: int, max_string_bytes: int, wanted: Wanted) -> Contents:
+    contents = Contents(wanted)
     try:
         file.seek(start)
         check_opening(file.read(_OPENING_BYTES))
@@ -52,13 +50,13 @@ def _stream(file: BinaryIO, start: int, max_string_bytes: int, keep_image: KeepI
             contents.stream(streamed(file, max_string_bytes))
         except JsonNotStreamable:
             file.seek(start)
-            return _load(file.read(), contents, max_string_bytes, keep_image)
+            return _load(file.read(), contents, max_string_bytes, wanted)
     except Damage as damage:
         contents.damage = damage.notice
     return contents
 
 
-def _load(data: bytes, so_far: Contents, max_string_bytes: int, keep_image: KeepImage) -> Contents:
+def _load(data: bytes, so_far: Contents, max_string_bytes: int, wanted: Wanted) -> Contents:
     whole_cells: list[dict[str, Any]] = []
 
     def inspect(fields: dict[str, Any]) -> dict[str, Any]:
@@ -71,7 +69,7 @@ def _load(data: bytes, so_far: Contents, max_string_bytes: int, keep_image: Keep
         return fields
 
     load = partial(json.loads, object_hook=inspect, parse_int=_integer)
-    loaded = Contents(keep_image)
+    loaded = Contents(wanted)
     try:
         root = load(data)
     except (json.JSONDecodeError, UnicodeDecodeError) as error:

@@ -4,13 +4,16 @@ import re
 from collections import Counter
 from dataclasses import replace
 
+from ... import title as title_rule
 from ...damage import Damage
 from ...limits import MAX_TEXT_NOTEBOOK_BYTES
-from ...model import Cell, Document, Kind, Metadata, Notice, Origin, Passage, headings_of
+from ...model import Cell, Document, Kind, Metadata, Notice, Origin, Passage
+from ...outputs import figures
 from ...text import readable
 from ...thumbnail import MARKER
+from ...values import as_authors, as_label, as_name, as_names
+from ...wanted import Wanted
 from ..table import TextFormat, suffix_of
-from ..values import as_authors, as_label, as_name, as_names
 from . import marimo
 from .blocks import Block, TextFile, text_file
 from .languages import CELL_LANGUAGES, SYNTAXES, Syntax, usual_name
@@ -19,14 +22,17 @@ from .languages import CELL_LANGUAGES, SYNTAXES, Syntax, usual_name
 class TextContents:
     """What a text notebook holds. Its `damage` is its first fault, which costs structure but no text."""
 
-    def __init__(self, name: str, data: bytes, format: TextFormat) -> None:
+    def __init__(self, name: str, data: bytes, format: TextFormat, wanted: Wanted) -> None:
         file = self._file = text_file(data, SYNTAXES[suffix_of(name)])
         blocks = [*_front_matter(file, format.name), *format.split(file)]
         self._format = format.name
         self._language = _language(file, blocks)
         self.media_type = file.syntax.media_type
+        self.languages = tuple(filter(None, [as_label(file.header.get("kernelspec", "language"))]))
         self.execute = as_name(file.header.get("nbsphinx", "execute"))
-        self.cells = tuple(_cell(n, block, file.syntax, self._language) for n, block in enumerate(blocks))
+        self.cells = tuple(
+            _cell(n, block, file.syntax, self._language, wanted) for n, block in enumerate(blocks)
+        )
         cell_faults = (replace(block.fault, cell=n) for n, block in enumerate(blocks) if block.fault)
         faults = list(filter(None, [_encoding_fault(data), file.header.fault, *cell_faults]))
         self.damage = faults[0] if faults else None
@@ -41,7 +47,7 @@ class TextContents:
             # Quarto may give only the kernel's name.
             kernel=as_label(get("kernelspec", "name") or get("kernel_info", "name") or get("jupyter")),
             language=self._language,
-            title=as_label(title) or next((heading.text for heading in headings_of(self.cells)), None),
+            title=title_rule.choose(self.cells, as_label(title)),
             authors=as_authors(get("authors") or get("author")),
             cells=len(self.cells),
         )
@@ -90,7 +96,7 @@ def _language(file: TextFile, blocks: list[Block]) -> str | None:
     return file.syntax.language or main
 
 
-def _cell(number: int, block: Block, syntax: Syntax, language: str | None) -> Cell:
+def _cell(number: int, block: Block, syntax: Syntax, language: str | None, wanted: Wanted) -> Cell:
     tags = as_names(block.options.get("tags"))
     cell = Cell(number, _kind(block, tags), tags=tags)
     if MARKER in block.options or MARKER in tags:
@@ -99,6 +105,8 @@ def _cell(number: int, block: Block, syntax: Syntax, language: str | None) -> Ce
     source = "\n".join([first, *block.lines] if first else block.lines).rstrip()
     blank = source.count("\n", 0, len(source) - len(source.lstrip()))
     cell.line = block.start + blank + (0 if first else 1)
+    if cell.kind == "markdown" and wanted.figures:
+        cell.figures = figures.in_markdown(number, source, None, wanted)
     if source := readable(source.split("\n", blank)[-1]):
         cell.passages.append(Passage(number, None, cell.kind or "raw", source))
     return cell

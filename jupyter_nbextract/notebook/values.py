@@ -1,9 +1,29 @@
-"""Takes names from metadata, in which any field may be absent, null or of another type."""
+"""Takes a JSON value as the type that it should have. Any field may be absent, null or of another type."""
 
-from ..text import readable, without_surrogates
+from typing import Any
+
+from .text import readable, without_surrogates
 
 _LABEL_CHARACTERS = 1000
 _MAX_AUTHORS = 1000
+
+
+def as_object(value: object) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def as_list(value: object) -> list[Any]:
+    return value if isinstance(value, list) else []
+
+
+def as_text(value: object) -> str:
+    """A string, a number, or a list of lines."""
+    if not isinstance(value, list):
+        return _scalar(value)
+    try:
+        return "".join(value)
+    except TypeError:
+        return "".join(map(_scalar, value))
 
 
 def as_name(value: object) -> str | None:
@@ -24,3 +44,7 @@ def as_label(value: object) -> str | None:
 
 def as_authors(value: object) -> tuple[str, ...]:
     return tuple(filter(None, map(as_label, as_names(value)[:_MAX_AUTHORS])))
+
+
+def _scalar(value: object) -> str:
+    return value if isinstance(value, str) else str(value) if type(value) in (int, float) else ""

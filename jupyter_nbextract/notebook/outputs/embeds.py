@@ -1,0 +1,55 @@
+"""Pictures that only their own scripts can draw: Leaflet's maps, Bokeh's plots and widgets."""
+
+import re
+from collections.abc import Iterator
+
+from .. import images
+from ..model import FigureKind
+from ..values import as_object
+from .labels import distinct
+from .seen import Picture
+
+WIDGET = "application/vnd.jupyter.widget-view+json"
+# Folium's notice lies behind its map.
+BEHIND_THE_MAP = "Make this Notebook Trusted to load map: File -> Trust Notebook"
+
+_LEAFLET = ("leaflet.js", "leaflet html-widget", " = L.map(")
+# Older Folium put its page in a data URI. The page names Leaflet in its first lines.
+_ENCODED_PAGE = re.compile(r'(?:data:text/html;[\w=;-]{0,40}base64,|data-html="?)([A-Za-z0-9+/]{400,4000})')
+_BOKEH_TITLE = re.compile(
+    r'"name": ?"Title",[^{}]{0,100}\{[^{}]{0,400}?"text": ?"([^"]+)"'  # Bokeh 3
+    r'|"text": ?"([^"]{1,400})"[^{}]{0,400}\},[^{}]{0,100}"type": ?"Title"'
+)
+# Progress bars, and the empty boxes that libraries print into, are nothing that one would browse for.
+_NO_PICTURE = re.compile(r"Progress\(|\d%\||\dit \[|\[\d+:\d\d|\A(?:Output|[HV]Box)\(\)")
+_WIDGET_CLASS = re.compile(r"(?:<[\w.]*\.)?(\w+)(?:\(| object| at )")
+_REPR_CHARACTERS = 1000
+_OPENING_CHARACTERS = 65536
+
+
+def in_script(source: str, media_type: str) -> Iterator[Picture]:
+    if " docs_json = " in source and "Bokeh" in source:
+        titles = distinct(new or old for new, old in _BOKEH_TITLE.findall(source))
+        yield _embed("bokeh", media_type, source, next(iter(titles), None), titles)
+    elif ("<iframe" in source or "<script" in source) and _has_leaflet(source):
+        yield _embed("leaflet", media_type, source)
+
+
+def widget(view: object, plain: str) -> Iterator[Picture]:
+    """Its title is its class, which is all that the notebook tells without the widget's state."""
+    if not _NO_PICTURE.search(plain, 0, _REPR_CHARACTERS):
+        name = _WIDGET_CLASS.match(plain, 0, _REPR_CHARACTERS)
+        yield _embed("widget", WIDGET, str(as_object(view).get("model_id")), name[1] if name else None)
+
+
+def _has_leaflet(html: str) -> bool:
+    if page := _ENCODED_PAGE.search(html, 0, _OPENING_CHARACTERS):
+        opening = images.decode("", page[1][: len(page[1]) // 4 * 4]) or b""
+        html = opening.decode(errors="replace")
+    return any(sign in html for sign in _LEAFLET)
+
+
+def _embed(
+    kind: FigureKind, media_type: str, source: str, title: str | None = None, labels: tuple[str, ...] = ()
+) -> Picture:
+    return Picture(kind, media_type, source.encode(errors="replace"), title, labels, "needs-scripts")

@@ -1,0 +1,143 @@
+"""The words and images of HTML, in one pass that builds no tree.
+
+lxml's event parser is linear where a parser that follows the HTML standard is not: Lexbor takes 2 s
+for 30,000 nested elements, and 4 s for as many attributes.
+"""
+
+import re
+from collections import deque
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from ..limits import MAX_HTML_CHARACTERS, MAX_HTML_DEPTH
+from ..text import without_surrogates
+
+_UNSEEN = frozenset(
+    """script style template title noscript iframe noembed noframes audio video canvas defs desc metadata
+    annotation datalist""".split()  # noqa: SIM905
+)
+_BLOCKS = frozenset(
+    """address article aside blockquote br button caption center dd details div dl dt fieldset figcaption
+    figure footer form h1 h2 h3 h4 h5 h6 header hr label legend li main nav ol option p pre section
+    summary table text textarea tr ul""".split()  # noqa: SIM905
+)
+_CELLS = frozenset({"td", "th"})
+_SPACES = re.compile(r"[^\S ]\s*| \s+")
+_NOT_DISPLAYED = re.compile(r"display\s*:\s*none", re.IGNORECASE)
+_CHUNK_CHARACTERS = 4096
+# Stands for the lines that were left out, and closes what they would have closed.
+_GAP = "</script></style><p data-lines-left-out>…</p>"
+_CODE_TAG = re.compile(r"<(/?)(?:script|style)\b[^<>]*>", re.IGNORECASE)
+
+
+class Page(NamedTuple):
+    # A line for each block, and for each row of a table.
+    text: str
+    # The attributes of each `img` whose source is in the page itself.
+    images: list[Mapping[str, str]]
+
+
+def joined(lines: Iterable[str]) -> str:
+    """The first and the last lines, holding no others meanwhile. None is cut, since it may be a chart."""
+    rest, size = iter(lines), 0
+    # A list of short lines would take three times the memory.
+    head = bytearray()
+    for line in rest:
+        head += line.encode(errors="surrogatepass")
+        if (size := size + len(line)) > MAX_HTML_CHARACTERS:
+            break
+    tail, size, is_whole = deque[str](), 0, True
+    for line in rest:
+        tail.append(line)
+        size += len(line)
+        while size - len(tail[0]) > MAX_HTML_CHARACTERS // 8:
+            size, is_whole = size - len(tail.popleft()), False
+    end = "".join(tail)
+    if not is_whole:
+        # It may begin inside a script.
+        tag = _CODE_TAG.search(end)
+        end = _GAP + (end[tag.end() :] if tag and tag[1] else end)
+    head += end.encode(errors="surrogatepass")
+    return head.decode(errors="surrogatepass")
+
+
+def is_abridged(html: str) -> bool:
+    return html.find(_GAP, MAX_HTML_CHARACTERS) >= 0
+
+
+def read(html: str) -> Page:
+    from lxml import etree  # most notebooks have no HTML that needs reading
+
+    reader = _Reader()
+    parser = etree.HTMLParser(target=reader, huge_tree=True, no_network=True)
+    html, start = without_surrogates(html).replace("\0", ""), 0
+    while start < len(html):
+        end = html.find("<", start + _CHUNK_CHARACTERS)
+        end = len(html) if end < 0 else end
+        parser.feed(html[start:end])
+        start = end
+        # A stray end tag makes libxml2 look through every open element, so too many are closed.
+        if reader.depth > MAX_HTML_DEPTH or start == len(html):
+            parser.close()
+    return Page("\n".join(reader.lines), reader.images)
+
+
+class _Reader:
+    """Takes lxml's events."""
+
+    def __init__(self) -> None:
+        self.lines: list[str] = []
+        self.images: list[Mapping[str, str]] = []
+        self.depth = 0
+        self._line: list[str] = []
+        # The depth of the outermost open element of each kind, or 0.
+        self._unseen = self._preformatted = self._cell = 0
+
+    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        self.depth += 1
+        if self._unseen:
+            return
+        if tag in _UNSEEN or (attributes and _is_hidden(attributes)):
+            self._unseen = self.depth
+        elif tag in _CELLS:
+            self._cell = self._cell or self.depth
+            self._line.append(" ")
+        elif tag in _BLOCKS:
+            self._break()
+            # Databricks exports printed text in this class.
+            if not self._preformatted and (tag == "pre" or attributes.get("class") == "ansiout"):
+                self._preformatted = self.depth
+        elif tag == "img" and attributes.get("src", "").lstrip().startswith("data:"):
+            self.images.append(dict(attributes))
+
+    def end(self, tag: str) -> None:
+        if self._unseen:
+            self._unseen = 0 if self.depth == self._unseen else self._unseen
+        elif self.depth == self._cell:
+            self._cell = 0
+        elif tag in _BLOCKS:
+            self._break()
+            self._preformatted = 0 if self.depth == self._preformatted else self._preformatted
+        self.depth -= 1
+
+    def data(self, text: str) -> None:
+        if not self._unseen:
+            self._line.append(text)
+
+    def close(self) -> None:
+        self.depth = self._unseen = self._cell = 0
+        self._break()
+        self._preformatted = 0
+
+    def _break(self) -> None:
+        if self._cell:
+            self._line.append(" ")
+        elif self._line:
+            line = "".join(self._line)
+            self._line.clear()
+            if line := line.strip("\n").rstrip() if self._preformatted else _SPACES.sub(" ", line).strip():
+                self.lines.append(line)
+
+
+def _is_hidden(attributes: Mapping[str, str]) -> bool:
+    return "hidden" in attributes or bool(_NOT_DISPLAYED.search(attributes.get("style", "")))

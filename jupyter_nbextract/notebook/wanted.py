@@ -1,0 +1,30 @@
+"""What a caller wants of a notebook beyond its text, metadata and images. The rest is never worked out."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+# Takes a cell and an output, which is None for a picture in Markdown.
+KeepData = Callable[[int, int | None], bool]
+
+
+def keep_none(cell: int, output: int | None) -> bool:
+    return False
+
+
+def keep_all(cell: int, output: int | None) -> bool:
+    return True
+
+
+class Wanted(NamedTuple):
+    # `figures`, `embeds` and `cover`.
+    figures: bool = True
+    # Each cell's outputs as a person saw them.
+    outputs: bool = False
+    # Which images and figures come with their bytes.
+    keep_data: KeepData = keep_none
+
+
+TEXT = Wanted(figures=False)
+TEXT_AND_IMAGES = Wanted(figures=False, keep_data=keep_all)
+FIGURES = Wanted()
+EVERYTHING_SEEN = Wanted(outputs=True)
