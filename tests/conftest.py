@@ -1,9 +1,13 @@
 import os
+import shutil
 import signal
+import subprocess
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+RELEASE = "0758db4"
 
 pytest_plugins = ["pytest_jupyter.jupyter_server"]
 
@@ -20,6 +24,18 @@ def shared():
     if not (folder := os.environ.get("NBEXTRACT_SHARED")):
         pytest.skip("NBEXTRACT_SHARED does not name the folder that holds the corpus")
     return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def released(tmp_path_factory):
+    """The environment in which a Python process imports the last release in place of this tree."""
+    folder = tmp_path_factory.mktemp("released")
+    command = ["git", "archive", "--output", folder / "source.zip", RELEASE, "jupyter_nbextract"]
+    if not shutil.which("git") or subprocess.run(command, cwd=Path(__file__).parents[1]).returncode:
+        pytest.skip(f"this is no git checkout that holds the commit {RELEASE}")
+    shutil.unpack_archive(folder / "source.zip", folder)
+    # Without the second, `python -m` would look in the current folder first.
+    return {"PYTHONPATH": str(folder), "PYTHONSAFEPATH": "1"}
 
 
 @pytest.fixture
