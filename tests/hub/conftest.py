@@ -1,10 +1,13 @@
 """These tests need a node: see .ci/opensearch."""
 
+import fcntl
 import os
 import subprocess
 import sys
+import tempfile
 import uuid
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from support.library import Library
@@ -85,7 +88,15 @@ class Hub:
 
 
 @pytest.fixture
-def hub(node, tmp_path):
+def cluster_lock(node):
+    """Tests that run side by side share the node. One that changes its settings takes this for itself."""
+    with open(Path(tempfile.gettempdir(), f"nbextract-node-{node.rpartition(':')[2]}.lock"), "w") as file:
+        fcntl.flock(file, fcntl.LOCK_SH)
+        yield file
+
+
+@pytest.fixture
+def hub(node, cluster_lock, tmp_path):
     hub = Hub(node, tmp_path)
     yield hub
     ask("DELETE", f"{node}/nbextract-{hub.name}*")

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import orjson
 from opensearchpy import OpenSearch, exceptions
 
-from .connection import PASSING, WRITER_SECONDS, attempts
+from .connection import PASSING, WRITER_SECONDS, attempts, reason_in
 
 # The item itself is at fault, so sending it again would not help.
 _HOPELESS = (400, 413)
@@ -17,7 +17,8 @@ Operation = tuple[dict[str, Any], dict[str, Any] | None]
 
 class _Fault(NamedTuple):
     status: int
-    reason: str
+    # As OpenSearch gives it.
+    error: object
 
 
 def bulk(connection: OpenSearch, alias: str, operations: dict[str, Operation]) -> dict[str, str]:
@@ -29,11 +30,14 @@ def bulk(connection: OpenSearch, alias: str, operations: dict[str, Operation]) -
     rejected: dict[str, str] = {}
     for _ in attempts():
         faults = _send(connection, alias, waiting)
-        rejected |= {key: fault.reason for key, fault in faults.items() if fault.status in _HOPELESS}
+        rejected |= {
+            key: reason_in(fault.error) for key, fault in faults.items() if fault.status in _HOPELESS
+        }
         waiting = {key: waiting[key] for key in faults if key not in rejected}
         if not waiting:
             return rejected
-    raise exceptions.TransportError(max(faults[key].status for key in waiting), "bulk", None)
+    worst = max((faults[key] for key in waiting), key=lambda fault: fault.status)
+    raise exceptions.TransportError(worst.status, "bulk", {"error": worst.error})
 
 
 def _send(connection: OpenSearch, alias: str, items: dict[str, bytes]) -> dict[str, _Fault]:
@@ -57,10 +61,13 @@ def _send(connection: OpenSearch, alias: str, items: dict[str, bytes]) -> dict[s
             return _send(connection, alias, first) | _send(connection, alias, second)
         if error.status_code not in (*PASSING, 413):
             raise
-        return dict.fromkeys(items, _Fault(int(error.status_code), "the request is too large"))
+        cause = error.info.get("error") if isinstance(error.info, dict) else None
+        if error.status_code == 413:
+            cause = {"reason": "the request is too large"}
+        return dict.fromkeys(items, _Fault(int(error.status_code), cause))
     results = (next(iter(item.values())) for item in reply["items"])
     return {
-        key: _Fault(result["status"], str(result["error"].get("type")))
+        key: _Fault(result["status"], result["error"])
         for key, result in zip(items, results, strict=True)
         if "error" in result
     }

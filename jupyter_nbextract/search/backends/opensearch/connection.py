@@ -16,6 +16,7 @@ from ....errors import ClusterUnreachable, CollectionUnavailable
 READER_SECONDS, WRITER_SECONDS = 4, 15
 # The cluster, or a proxy before it, is overloaded or restarting.
 PASSING = (429, 502, 503, 504)
+_REASON_CHARACTERS = 400
 _PAUSES = (0.2, 0.5, 1.0, 2.0, 4.0)
 
 
@@ -23,11 +24,9 @@ _PAUSES = (0.2, 0.5, 1.0, 2.0, 4.0)
 def client(cluster: Cluster, seconds: int) -> OpenSearch:
     # Its log lines quote requests, which hold people's text.
     logging.getLogger("opensearch").disabled = True
-    # The client's own http_auth encodes as Latin-1, where OpenSearch expects UTF-8.
-    credentials = base64.b64encode(f"{cluster.username}:{cluster.password}".encode()).decode()
     return OpenSearch(
         cluster.url,
-        headers={"authorization": f"Basic {credentials}"} if cluster.username else None,
+        headers={"authorization": f"Basic {_encoded_login(cluster)}"} if cluster.username else None,
         ca_certs=cluster.ca_certs or None,
         client_cert=cluster.client_cert or None,
         client_key=cluster.client_key or None,
@@ -35,6 +34,11 @@ def client(cluster: Cluster, seconds: int) -> OpenSearch:
         # Once, for a kept-alive connection that the other side has closed.
         max_retries=1,
     )
+
+
+def _encoded_login(cluster: Cluster) -> str:
+    # The client's own http_auth encodes as Latin-1, where OpenSearch expects UTF-8.
+    return base64.b64encode(f"{cluster.username}:{cluster.password}".encode()).decode()
 
 
 def attempts() -> Iterator[None]:
@@ -49,8 +53,8 @@ def attempts() -> Iterator[None]:
 
 
 @contextmanager
-def explained(name: str) -> Iterator[None]:
-    """The client's own messages can quote a proxy's reply or a request, so none is passed on."""
+def explained(name: str, cluster: Cluster) -> Iterator[None]:
+    """The client's own messages can quote a proxy's reply or a request, so only OpenSearch's is passed on."""
     try:
         yield
     except exceptions.SSLError:
@@ -61,11 +65,24 @@ def explained(name: str) -> Iterator[None]:
     except exceptions.ConnectionError:
         raise ClusterUnreachable(name, "OpenSearch cannot be reached.") from None
     except exceptions.TransportError as error:
-        raise CollectionUnavailable(name, _refusal(error.status_code)) from None
+        message = _refusal(error.status_code)
+        if isinstance(error.info, dict) and (reason := reason_in(error.info.get("error"))):
+            for secret in filter(None, (_encoded_login(cluster), cluster.password, cluster.username)):
+                reason = reason.replace(secret, "***")
+            message += f" It says: {reason[:_REASON_CHARACTERS]}"
+        raise CollectionUnavailable(name, message) from None
     except Exception as error:
         # Such as a URL that is none, or one that leads to some other service.
         message = f"The OpenSearch client failed ({type(error).__name__}). Check the opensearch settings."
         raise CollectionUnavailable(name, message) from None
+
+
+def reason_in(error: object) -> str:
+    """The words of an error in OpenSearch's own form, by its root cause if it has one."""
+    if not isinstance(error, dict):
+        return ""
+    cause = next(iter(error.get("root_cause") or ()), error)
+    return ": ".join(str(cause[key]) for key in ("type", "reason") if cause.get(key))
 
 
 def _refusal(status: int | str) -> str:
@@ -78,4 +95,4 @@ def _refusal(status: int | str) -> str:
             return "OpenSearch has no such collection. Build it with `jupyter nbextract index`."
         case 429:
             return "OpenSearch is overloaded, or its disk is full (status 429)."
-    return f"OpenSearch answered with status {status}."
+    return f"OpenSearch refused the request (status {status})."

@@ -1,6 +1,6 @@
 """A collection on OpenSearch.
 
-The collection `team` lives in the index `nbextract-team.v2`, named for the format version. Readers
+The collection `team` lives in the index `nbextract-team.v3`, named for the format version. Readers
 follow the alias `nbextract-team`, which moves to a new version once every writer has filled it.
 """
 
@@ -28,6 +28,8 @@ _NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,99}")
 # These documents have no tokens and no path, so no search finds them.
 _REVISION = "revision"
 _FIRST_PAGE, _LARGEST_PAGE, _LOADED_AT_ONCE = 900, 5000, 200
+# A cluster that balances its zones wants the copies to be a multiple of their number.
+_REPLICAS = ("0-1", "0-2")
 # Each is a clause, and a query may have only 1,024.
 _MAX_LEFT_OUT = 200
 _ORDERS: dict[str, list[object]] = {
@@ -47,8 +49,8 @@ class OpenSearchIndex:
             raise CollectionUnavailable(name, "A collection's name has only a-z, 0-9, - and _.")
         self._name, self._alias = name, f"nbextract-{name}"
         self._index = f"{self._alias}.v{contract.FORMAT_VERSION}"
-        self._is_patient = writable
-        with explained(name):
+        self._cluster, self._is_patient = cluster, writable
+        with explained(name, cluster):
             self._client = client(cluster, WRITER_SECONDS if writable else READER_SECONDS)
         self._left_out: tuple[str, ...] = ()
         self._loaded: dict[str, list[str]] = {}
@@ -57,7 +59,7 @@ class OpenSearchIndex:
 
     def _ask(self, request: Callable[[], T]) -> T:
         """A writer waits for an overloaded cluster. A reader's user would rather see the other results."""
-        with explained(self._name):
+        with explained(self._name, self._cluster):
             for _ in attempts():
                 try:
                     return request()
@@ -88,14 +90,23 @@ class OpenSearchIndex:
             return self._uuid()
         aliases = [f"{self._index}.write"]
         # With nothing to replace, readers may as well see results from the start.
-        if not self._client.indices.exists_alias(name=self._alias):
+        if not self._published():
             aliases.append(self._alias)
-        try:
-            body = {**mapping.DEFINITION, "aliases": {alias: {} for alias in aliases}}
-            self._client.indices.create(index=self._index, body=body)
-        except exceptions.RequestError as error:
-            if error.error != "resource_already_exists_exception":
-                raise
+        for replicas in _REPLICAS:
+            settings = {**mapping.SETTINGS, "auto_expand_replicas": replicas}
+            body = {
+                "settings": settings,
+                "mappings": mapping.MAPPINGS,
+                "aliases": {alias: {} for alias in aliases},
+            }
+            try:
+                self._client.indices.create(index=self._index, body=body)
+            except exceptions.RequestError as error:
+                if "awareness attributes" in str(error.info) and replicas != _REPLICAS[-1]:
+                    continue
+                if error.error != "resource_already_exists_exception":
+                    raise
+            break
         self._client.cluster.health(index=self._index, params={"wait_for_status": "yellow"})
         return self._uuid()
 
@@ -106,9 +117,15 @@ class OpenSearchIndex:
         if len(list(self._stored(marks, "stamp"))) == shares:
             self._ask(self._move_alias)
 
+    def _published(self) -> list[str]:
+        """The index behind the alias. Without a pattern, asking would need rights on every index."""
+        found = self._client.indices.get_alias(
+            index=f"{self._alias}.v*", name=self._alias, params={"ignore": 404}
+        )
+        return [name for name in found if name.startswith(f"{self._alias}.v")]
+
     def _move_alias(self) -> None:
-        published = self._client.indices.get_alias(name=self._alias, params={"ignore": 404})
-        current = [name for name in published if name.startswith(f"{self._alias}.v")]
+        current = self._published()
         # A writer that has not been upgraded yet must not take the alias back.
         if all(int(name.rpartition(".v")[2]) < contract.FORMAT_VERSION for name in current):
             actions = [{"remove": {"index": name, "alias": self._alias}} for name in current]
@@ -203,7 +220,7 @@ class OpenSearchIndex:
     def _write(self, operations: dict[str, Operation]) -> None:
         # No path is empty, so this key is free.
         operations[""] = {"index": {"_id": _REVISION}}, {"stamp": uuid.uuid4().hex[:12]}
-        with explained(self._name):
+        with explained(self._name, self._cluster):
             rejected = bulk(self._client, f"{self._index}.write", operations)
         if rejected:
             raise RecordsRejected(

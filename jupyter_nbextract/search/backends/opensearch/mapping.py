@@ -2,7 +2,6 @@
 
 import base64
 import hashlib
-import re
 from typing import Any
 
 from ...records import tokens_of
@@ -11,31 +10,31 @@ from ...text.folding import compose, fold
 from ..base import EVERY, PARTS, AllOf, AnyOf, Clause, Plan, Record
 
 CERTAIN = "certain"
+_GRAM, _MAX_HINT_GRAMS = 3, 12
 
-DEFINITION = {
-    "settings": {
-        "auto_expand_replicas": "0-1",
-        "analysis": {
-            # Tokens arrive ready made. The whitespace tokenizer would also split at Unicode's spaces.
-            "tokenizer": {"space": {"type": "char_group", "tokenize_on_chars": [" "]}},
-            "analyzer": {"ready_made": {"tokenizer": "space"}},
-        },
+SETTINGS = {
+    "analysis": {
+        # Tokens arrive ready made. The whitespace tokenizer would also split at Unicode's spaces.
+        "tokenizer": {"space": {"type": "char_group", "tokenize_on_chars": [" "]}},
+        "analyzer": {"ready_made": {"tokenizer": "space"}},
     },
-    "mappings": {
-        "dynamic": "strict",
-        "_source": {"enabled": False},
-        "properties": {
-            "tokens": {"type": "text", "analyzer": "ready_made", "index_options": "docs", "norms": False},
-            "path": {"type": "keyword"},
-            "folder": {"type": "keyword", "doc_values": False},
-            "composed_path": {"type": "keyword", "doc_values": False},
-            "natural_key": {"type": "keyword", "index": False},
-            "folded_path": {"type": "keyword", "doc_values": False},
-            "stamp": {"type": "keyword", "index": False, "store": True},
-            "modified": {"type": "long"},
-            **{name: {"type": "long", "index": False} for name in ("failed", "images", "length")},
-            **{part: {"type": "binary", "store": True} for part in map(str, PARTS)},
-        },
+}
+MAPPINGS = {
+    "dynamic": "strict",
+    "_source": {"enabled": False},
+    "properties": {
+        "tokens": {"type": "text", "analyzer": "ready_made", "index_options": "docs", "norms": False},
+        "path": {"type": "keyword"},
+        "folder": {"type": "keyword", "doc_values": False},
+        # Every folder above, as stored and as composed. A cluster may forbid ranges and wildcards.
+        "folders": {"type": "keyword", "doc_values": False},
+        "composed_folders": {"type": "keyword", "doc_values": False},
+        "natural_key": {"type": "keyword", "index": False},
+        "path_grams": {"type": "keyword", "doc_values": False},
+        "stamp": {"type": "keyword", "index": False, "store": True},
+        "modified": {"type": "long"},
+        **{name: {"type": "long", "index": False} for name in ("failed", "images", "length")},
+        **{part: {"type": "binary", "store": True} for part in map(str, PARTS)},
     },
 }
 
@@ -51,9 +50,10 @@ def document(record: Record) -> dict[str, Any]:
         "tokens": tokens_of(record.parts),
         "path": record.path,
         "folder": folder + slash,
-        "composed_path": compose(record.path),
+        "folders": _folders_above(record.path),
+        "composed_folders": _folders_above(compose(record.path)),
         "natural_key": natural_key(record.path),
-        "folded_path": fold(record.path),
+        "path_grams": _grams(fold(record.path)),
         "stamp": record.fingerprint,
         "modified": record.modified,
         "failed": int(record.failed),
@@ -63,9 +63,16 @@ def document(record: Record) -> dict[str, Any]:
     }
 
 
-def under(prefix: str, field: str = "path") -> dict[str, Any]:
-    """A range, since a prefix query's length is limited. "0" is the character after "/"."""
-    return {"range": {field: {"gte": prefix, "lt": prefix[:-1] + "0"} if prefix else {"gte": ""}}}
+def _folders_above(path: str) -> list[str]:
+    return ["", *(path[: at + 1] for at, character in enumerate(path) if character == "/")]
+
+
+def _grams(text: str) -> list[str]:
+    return [text[at : at + _GRAM] for at in range(len(text) - _GRAM + 1)]
+
+
+def under(prefix: str, field: str = "folders") -> dict[str, Any]:
+    return {"term": {field: prefix}}
 
 
 def narrowing(plan: Plan) -> list[dict[str, Any]]:
@@ -73,10 +80,10 @@ def narrowing(plan: Plan) -> list[dict[str, Any]]:
     if not plan.recursive:
         filters.append({"term": {"folder": plan.prefix}})
     elif plan.prefix:
-        filters.append(under(plan.prefix, "composed_path"))
-    # Long wildcards are costly to compile, and a part of a hint is a hint too.
-    literals = (re.sub(r"[*?\\]", r"\\\g<0>", hint[:40]) for hint in plan.path_hints)
-    return filters + [{"wildcard": {"folded_path": f"*{literal}*"}} for literal in literals]
+        filters.append(under(plan.prefix, "composed_folders"))
+    # A part of a hint is a hint too.
+    grams = (gram for hint in plan.path_hints for gram in _grams(hint)[:_MAX_HINT_GRAMS])
+    return filters + [{"term": {"path_grams": gram}} for gram in grams]
 
 
 def scoring(plan: Plan) -> dict[str, Any]:
