@@ -1,9 +1,27 @@
 /** Jupyter Notebook shows each document in a browser tab of its own, reached only by URL. */
+import { JupyterFrontEnd } from '@jupyterlab/application';
 import { PageConfig, URLExt } from '@jupyterlab/coreutils';
+import { NotebookPanel } from '@jupyterlab/notebook';
 
 /** `tree`, `notebooks` and so on in Jupyter Notebook; empty in JupyterLab. */
 export function notebookPage(): string {
   return PageConfig.getOption('notebookPage');
+}
+
+/** Tell the path of the one document that such a page shows, and again when it is renamed. */
+export function followPageDocument(
+  shell: JupyterFrontEnd.IShell,
+  onPath: (path: string) => void
+): void {
+  if (notebookPage()) {
+    shell.currentChanged?.connect(() => {
+      const { context } = (shell.currentWidget ?? {}) as Partial<Pick<NotebookPanel, 'context'>>;
+      if (context) {
+        onPath(context.path);
+        context.pathChanged.connect((_, path) => onPath(path));
+      }
+    });
+  }
 }
 
 /** Open another page, and hand it a message. In the fragment, which no server logs. */

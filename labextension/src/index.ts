@@ -11,6 +11,7 @@ import { ISettingRegistry } from '@jupyterlab/settingregistry';
 import { ITranslator, nullTranslator } from '@jupyterlab/translation';
 import { Token } from '@lumino/coreutils';
 
+import { followPageDocument } from './browsertabs';
 import { Client } from './client/client';
 import { ImageLoader } from './client/images';
 import { addGallery } from './gallery';
@@ -44,7 +45,7 @@ const servicesPlugin: JupyterFrontEndPlugin<ISharedServices> = {
   requires: [INotebookTracker],
   optional: [IDefaultFileBrowser, ISettingRegistry, ITranslator],
   activate: (
-    { commands, serviceManager },
+    { commands, serviceManager, shell },
     notebooks: INotebookTracker,
     fileBrowser: IDefaultFileBrowser | null,
     registry: ISettingRegistry | null,
@@ -57,10 +58,12 @@ const servicesPlugin: JupyterFrontEndPlugin<ISharedServices> = {
       ?.load(PLUGIN_ID)
       .then(loaded => settings.attach(loaded))
       .catch(error => console.error(`${PLUGIN_ID} is using its default settings`, error));
+    const browser = new BrowserModel(fileBrowser, serviceManager.contents);
+    followPageDocument(shell, path => browser.setPageDocument(path));
     watchHeldKeys();
     commands.commandExecuted.connect((_, { id }) => id.startsWith('nbextract:') && ignoreHeldKey());
     return {
-      browser: new BrowserModel(fileBrowser, serviceManager.contents),
+      browser,
       client,
       commands,
       images: new ImageLoader(client),

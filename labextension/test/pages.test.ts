@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
-import { test } from 'node:test';
+import { test, TestContext } from 'node:test';
 
 import { RequestError } from '../src/client/errors';
 import { IPage } from '../src/client/types';
 import { PagedResults, PageFetcher } from '../src/models/pages';
-import { Endpoint, page } from './support';
+import { Endpoint, page, settle } from './support';
 
 function start() {
   const server = new Endpoint<Parameters<PageFetcher<string>>[0], IPage<string>>();
@@ -67,4 +67,57 @@ test('a failure is kept, and not retried until a refresh', async () => {
   results.refresh();
   await server.last.answer(page(['a']));
   assert.equal(results.error, null);
+});
+
+const COUNT = { offset: 0, limit: 0, count: true };
+
+async function startCounting(t: TestContext) {
+  t.mock.timers.enable({ apis: ['setTimeout'] });
+  const { server, results } = start();
+  const pause = () => (t.mock.timers.runAll(), settle());
+  await server.last.answer(page(['a', 'b'], 3, false));
+  assert.deepEqual([results.at(0), results.total, results.totalIsExact], ['a', 3, false]);
+  await pause();
+  assert.deepEqual([server.last.request, server.last.background], [COUNT, true]);
+  return { pause, results, server };
+}
+
+test('the count follows the page, and stands through a refresh until the next is in', async t => {
+  const { pause, results, server } = await startCounting(t);
+  await server.last.answer(page([], 70));
+  results.refresh();
+  await server.last.answer(page(['a', 'b'], 3, false));
+  assert.deepEqual([results.total, results.totalIsExact], [70, true]);
+  await pause();
+  await server.last.answer(page([], 69));
+  assert.deepEqual([results.total, results.isCounting], [69, false]);
+});
+
+test('a new query cancels the count, and an exact page needs none', async t => {
+  const { pause, results, server } = await startCounting(t);
+  const count = server.last;
+  results.replace(server.fetch);
+  assert.ok(count.signal?.aborted);
+  await server.last.answer(page(['x']));
+  await count.answer(page([], 70));
+  await pause();
+  assert.deepEqual([results.total, server.calls.length], [1, 3]);
+});
+
+test('a failed count leaves the results and their lower bound', async t => {
+  const { pause, results, server } = await startCounting(t);
+  await server.last.fail(new RequestError('deadline', 'too slow'));
+  await pause();
+  assert.deepEqual([results.error, results.total, server.calls.length], [null, 3, 2]);
+});
+
+test('the first page may be smaller than the rest', async () => {
+  const { server } = start();
+  const results = new PagedResults<string>(3, 1);
+  results.replace(server.fetch);
+  await server.last.answer(page(['a'], 9));
+  results.show(0, 1);
+  assert.deepEqual(server.last.request, { offset: 1, limit: 3 });
+  await server.last.answer(page(['b', 'c', 'd'], 9));
+  assert.deepEqual([results.at(3), results.findIndex(item => item === 'c')], ['d', 2]);
 });

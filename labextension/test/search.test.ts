@@ -61,3 +61,9 @@ test('the folder counts only while the search is kept to it', async t => {
     ['a', 'b', '']
   );
 });
+
+test('waking the worker asks for no results, and is no activity', async t => {
+  const { model, server } = await start(t);
+  model.wake();
+  assert.deepEqual([server.last.request.limit, server.last.background], [0, true]);
+});

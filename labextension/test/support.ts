@@ -35,7 +35,14 @@ export class Endpoint<Request, Reply> {
 }
 
 export function page<T>(results: T[], total = results.length, isExact = true): IPage<T> {
-  return { results, total, total_is_exact: isExact, total_is_minimum: !isExact, problems: [] };
+  return {
+    results,
+    total,
+    total_is_exact: isExact,
+    total_is_minimum: !isExact,
+    problems: [],
+    partly_indexed: []
+  };
 }
 
 /** An index whose changes the test announces. */

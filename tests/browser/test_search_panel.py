@@ -190,3 +190,18 @@ def test_an_idle_panel_is_no_activity_and_a_hidden_one_asks_nothing(lab, root):
     urls.clear()
     lab.page.wait_for_timeout(2500)
     assert urls == []
+
+
+def test_a_notebook_s_page_searches_its_own_folder(ui):
+    ui.open_notebook("models/roc.ipynb")
+    if not ui.is_notebook:
+        ui.run("filebrowser:go-to-path", path="models")
+    ui.find("roc")
+    expect(ui.search.locator(".nbx-Count")).to_have_text("2 notebooks")
+    ui.search.get_by_label("Only in models").check()
+    expect(ui.search.locator(".nbx-Count")).to_have_text("1 notebook")
+
+    # The exact count follows the first page.
+    ui.search.get_by_label("Only in models").uncheck()
+    ui.find("plentiful")
+    expect(ui.search.locator(".nbx-Count")).to_have_text("75 notebooks")

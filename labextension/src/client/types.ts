@@ -73,6 +73,8 @@ export interface IMatch {
   snippet: string;
   /** Start and end of each match in the snippet, in code points. */
   ranges: [number, number][];
+  /** Where the match ends, if that is past its line. */
+  end: { line: number; column: number } | null;
   figure: IOutputAddress | null;
 }
 
@@ -106,13 +108,17 @@ export interface ISearchRequest {
   sort?: SortOrder | 'natural';
   offset: number;
   limit: number;
+  /** Give the exact total, however long that takes. */
+  count?: boolean;
 }
 
 export interface IPage<T> {
   total: number;
   total_is_exact: boolean;
-  /** A shared collection holds more, which have not been checked against this user's access. */
+  /** `total` is a lower bound. */
   total_is_minimum: boolean;
+  /** Some of the searched notebooks whose text was too long to be indexed whole. */
+  partly_indexed: string[];
   problems: IProblem[];
   results: T[];
 }

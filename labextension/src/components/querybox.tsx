@@ -79,6 +79,7 @@ export function QueryBox({ model, label, onSubmit }: IQueryBoxProps): JSX.Elemen
           autoComplete="off"
           spellCheck={false}
           onChange={event => model.setQuery({ q: event.target.value })}
+          onFocus={() => model.wake()}
           onKeyDown={onKeyDown}
         />
         {toggles.map(({ name, icon, label }) => (

@@ -116,22 +116,37 @@ export function NoResults(
     <Placeholder title={hasQuery ? trans.__('No matches') : props.emptyTitle}>
       <p>{hasQuery ? advice : props.emptyDetail}</p>
       {props.children}
+      <PartlyIndexed paths={results.partlyIndexed} />
     </Placeholder>
+  );
+}
+
+export function PartlyIndexed({ paths }: { paths: string[] }): JSX.Element | null {
+  const { opener, trans } = useServices();
+  return paths.length === 0 ? null : (
+    <details className="nbx-PartlyIndexed">
+      <summary>{trans.__('Some text was too long to be indexed')}</summary>
+      <p>{trans.__('A match may have been missed in these notebooks:')}</p>
+      {paths.map(path => (
+        <TextButton key={path} onClick={() => void opener.open(path)}>
+          {path}
+        </TextButton>
+      ))}
+    </details>
   );
 }
 
 export function ResultCount(props: { model: QueryModel; ofFigures?: boolean }): JSX.Element {
   const { trans } = useServices();
-  const { total, totalIsExact, totalIsMinimum, generation, error } = props.model.results;
+  const { total, totalIsExact, generation, error } = props.model.results;
   const number = total.toLocaleString();
   const count = props.ofFigures
     ? trans._n('%2 figure', '%2 figures', total, number)
     : trans._n('%2 notebook', '%2 notebooks', total, number);
-  const estimate = totalIsMinimum ? trans.__('at least %1', count) : trans.__('about %1', count);
   const isKnown = generation > 0 && !(error && total === 0);
   return (
     <span className="nbx-Count" role="status">
-      {isKnown && (totalIsExact ? count : estimate)}
+      {isKnown && (totalIsExact ? count : trans.__('at least %1', count))}
     </span>
   );
 }

@@ -17,7 +17,7 @@ export function useViewport(
   cardSize: number,
   model: GalleryModel
 ): IViewport {
-  const { generation } = model.results;
+  const { generation, isCounting } = model.results;
   const [width, setWidth] = useState(0);
   const [height, setHeight] = useState(0);
   const [topRow, setTopRow] = useState(0);
@@ -48,10 +48,15 @@ export function useViewport(
     const node = grid.current;
     if (node && width > 0) {
       const row = Math.floor(model.position / layout.columns);
-      node.scrollTo(0, Math.round((row + (model.position % 1)) * layout.rowHeight));
+      const top = Math.round((row + (model.position % 1)) * layout.rowHeight);
+      // A restored position may lie beyond the cards that are known before the count is in.
+      const isBeyond = isCounting && top > node.scrollHeight - node.clientHeight;
+      if (!isBeyond && Math.abs(top - node.scrollTop) >= 1) {
+        node.scrollTo(0, top);
+      }
       setTopRow(layout.rowAt(node.scrollTop));
     }
-  }, [grid, layout, width, model, generation]);
+  }, [grid, layout, width, model, generation, isCounting]);
 
   const onScroll = () => {
     const offset = Math.max(0, grid.current?.scrollTop ?? 0);

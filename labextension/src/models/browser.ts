@@ -1,3 +1,4 @@
+import { PathExt } from '@jupyterlab/coreutils';
 import { FileBrowser } from '@jupyterlab/filebrowser';
 import { Contents } from '@jupyterlab/services';
 import { Signal } from '@lumino/signaling';
@@ -22,7 +23,13 @@ export class BrowserModel extends Model {
   readonly picked = new Signal<this, void>(this);
 
   get folder(): string {
-    return this._contents.localPath(this._browser?.model.path ?? '');
+    return this._pageFolder ?? this._contents.localPath(this._browser?.model.path ?? '');
+  }
+
+  /** A document's page in Jupyter Notebook shows no file browser: its own folder stands in. */
+  setPageDocument(path: string): void {
+    this._pageFolder = PathExt.dirname(this._contents.localPath(path));
+    this.notify();
   }
 
   /** After a page load it moves by itself, to where it was or to the document in front. */
@@ -48,4 +55,6 @@ export class BrowserModel extends Model {
     );
     return item ? this._contents.localPath(item.path) : null;
   }
+
+  private _pageFolder: string | null = null;
 }

@@ -4,32 +4,47 @@ import { IPage, IProblem } from '../client/types';
 import { Model } from './model';
 
 export type PageFetcher<T> = (
-  range: { offset: number; limit: number },
+  range: { offset: number; limit: number; count?: boolean },
   options: IRequestOptions
 ) => Promise<IPage<T>>;
+
+/** Counting reads every candidate, so wait until the typing has stopped. */
+const COUNT_PAUSE_MS = 150;
 
 /**
  * A long list of results of which only the pages in view are fetched.
  *
  * Old results stay until new ones arrive, so that neither typing nor a refresh flashes.
+ * A page may give only a lower bound of the total; the count is then asked for apart.
  */
 export class PagedResults<T> extends Model {
-  constructor(readonly pageSize: number) {
+  constructor(
+    private readonly _pageSize: number,
+    private readonly _firstPageSize = _pageSize
+  ) {
     super();
   }
 
   total = 0;
+  /** Otherwise it is a lower bound. */
   totalIsExact = true;
-  totalIsMinimum = false;
   problems: IProblem[] = [];
+  /** Notebooks in which a match may have been missed, as their text was too long to index. */
+  partlyIndexed: string[] = [];
   error: RequestError | null = null;
   /** Counts the queries answered; a view goes back to the top when it changes. */
   generation = 0;
   /** The results held are not yet those of the latest query. */
   isReplacing = true;
 
+  /** The total may be about to change. */
+  get isCounting(): boolean {
+    return this._counting !== null;
+  }
+
   at(index: number): T | undefined {
-    return this._pages.get(Math.floor(index / this.pageSize))?.items[index % this.pageSize];
+    const number = this._pageOf(index);
+    return this._pages.get(number)?.items[index - this._rangeOf(number).offset];
   }
 
   /** The index of a loaded item, or -1. */
@@ -37,7 +52,7 @@ export class PagedResults<T> extends Model {
     for (const [number, { items }] of this._pages) {
       const index = items.findIndex(predicate);
       if (index >= 0) {
-        return number * this.pageSize + index;
+        return this._rangeOf(number).offset + index;
       }
     }
     return -1;
@@ -46,6 +61,7 @@ export class PagedResults<T> extends Model {
   /** Start a new query, and cancel what is left of the last. */
   replace(fetcher: PageFetcher<T>): void {
     this._cancel(() => true);
+    this._cancelCount();
     this._fetcher = fetcher;
     this._first = this._last = 0;
     this._epoch++;
@@ -57,8 +73,8 @@ export class PagedResults<T> extends Model {
   /** Say which items are in view. */
   show(firstIndex: number, lastIndex: number): void {
     if (!this.isReplacing) {
-      this._first = Math.floor(firstIndex / this.pageSize);
-      this._last = Math.floor(lastIndex / this.pageSize);
+      this._first = this._pageOf(firstIndex);
+      this._last = this._pageOf(lastIndex);
       this._cancel(number => !this._isInView(number));
       this._announce();
       this._fill();
@@ -80,7 +96,20 @@ export class PagedResults<T> extends Model {
 
   override dispose(): void {
     this._cancel(() => true);
+    this._cancelCount();
     super.dispose();
+  }
+
+  private _pageOf(index: number): number {
+    return index < this._firstPageSize
+      ? 0
+      : 1 + Math.floor((index - this._firstPageSize) / this._pageSize);
+  }
+
+  private _rangeOf(number: number): { offset: number; limit: number } {
+    return number === 0
+      ? { offset: 0, limit: this._firstPageSize }
+      : { offset: this._firstPageSize + (number - 1) * this._pageSize, limit: this._pageSize };
   }
 
   private _isInView(number: number): boolean {
@@ -114,10 +143,10 @@ export class PagedResults<T> extends Model {
     const epoch = this._epoch;
     const request = new AbortController();
     this._requests.set(number, request);
-    const answer = await this._fetcher(
-      { offset: number * this.pageSize, limit: this.pageSize },
-      { signal: request.signal, background }
-    ).catch(asRequestError);
+    const answer = await this._fetcher(this._rangeOf(number), {
+      signal: request.signal,
+      background
+    }).catch(asRequestError);
     if (request.signal.aborted) {
       return;
     }
@@ -147,7 +176,9 @@ export class PagedResults<T> extends Model {
   private _clear(): void {
     this._pages.clear();
     this.total = 0;
+    this.totalIsExact = false;
     this.problems = [];
+    this.partlyIndexed = [];
     this.isReplacing = false;
     this.generation++;
   }
@@ -156,18 +187,58 @@ export class PagedResults<T> extends Model {
     const { results } = page;
     this._pages.set(number, { items: results, epoch });
     this.problems = page.problems;
+    this.partlyIndexed = page.partly_indexed;
     this.error = null;
-    const end = number * this.pageSize + results.length;
-    const isShort = results.length < this.pageSize;
-    // An empty page only bounds the total; any other short one fixes it.
-    const isLast = isShort && (results.length > 0 || number === 0);
-    const isExact = page.total_is_exact || isLast;
-    if (isExact || isShort || this._exactEpoch !== epoch) {
-      this.total = isLast ? end : isShort ? Math.min(page.total, end) : page.total;
-      this.totalIsExact = isExact;
-      this.totalIsMinimum = page.total_is_minimum;
-      this._exactEpoch = isExact ? epoch : -1;
+    const { offset, limit } = this._rangeOf(number);
+    if (page.total_is_exact) {
+      this._cancelCount();
+      this._setTotal(page, epoch);
+    } else {
+      // The last count stands until the next is in, or a refresh would move the scroll bar.
+      this.totalIsExact &&= page.total <= this.total;
+      this.total =
+        results.length < limit ? offset + results.length : Math.max(this.total, page.total);
+      void this._count();
     }
+  }
+
+  private async _count(): Promise<void> {
+    if (this._counting || this._countedEpoch === this._epoch) {
+      return;
+    }
+    const { signal } = (this._counting = new AbortController());
+    await new Promise(resolve => setTimeout(resolve, COUNT_PAUSE_MS));
+    if (signal.aborted || !this._fetcher) {
+      return;
+    }
+    const epoch = this._epoch;
+    const answer = await this._fetcher(
+      { offset: 0, limit: 0, count: true },
+      { signal, background: true }
+    ).catch(asRequestError);
+    if (signal.aborted) {
+      return;
+    }
+    this._counting = null;
+    if (answer instanceof RequestError) {
+      this.totalIsExact = false; // The results on show are still good.
+      this._countedEpoch = epoch;
+    } else {
+      this._setTotal(answer, epoch);
+    }
+    void this._count(); // If the index has changed meanwhile.
+    this.notify();
+  }
+
+  private _cancelCount(): void {
+    this._counting?.abort();
+    this._counting = null;
+  }
+
+  private _setTotal({ total, total_is_exact }: IPage<T>, epoch: number): void {
+    this.total = total;
+    this.totalIsExact = total_is_exact;
+    this._countedEpoch = epoch;
   }
 
   private readonly _pages = new Map<number, { items: T[]; epoch: number }>();
@@ -175,7 +246,8 @@ export class PagedResults<T> extends Model {
   private _fetcher: PageFetcher<T> | null = null;
   /** Pages fetched in an earlier epoch are stale. */
   private _epoch = 0;
-  private _exactEpoch = -1;
+  private _countedEpoch = -1;
+  private _counting: AbortController | null = null;
   private _failedEpoch = -1;
   private _hasNews = false;
   private _first = 0;

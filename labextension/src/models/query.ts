@@ -10,9 +10,9 @@ const TYPING_PAUSE_MS = 70;
 
 /** A query and its results: what the search panel and the gallery have in common. */
 export abstract class QueryModel<T = unknown> extends LiveModel {
-  constructor(status: StatusModel, pageSize: number) {
+  constructor(status: StatusModel, pageSize: number, firstPageSize = pageSize) {
     super(status);
-    this.results = new PagedResults(pageSize);
+    this.results = new PagedResults(pageSize, firstPageSize);
     this.results.changed.connect(this.notify, this);
   }
 
@@ -39,6 +39,15 @@ export abstract class QueryModel<T = unknown> extends LiveModel {
       this.invalidate();
     }, TYPING_PAUSE_MS);
     this.notify();
+  }
+
+  /** The server ends an idle search worker. Have it started while the user is still typing. */
+  wake(): void {
+    if (!this.isSearching) {
+      const fetcher = this.createFetcher({ ...this._query, q: '' });
+      // The search that follows will say what is wrong.
+      fetcher({ offset: 0, limit: 0 }, { background: true }).catch(() => undefined);
+    }
   }
 
   /** Resolves once the results are those of the query as typed. */

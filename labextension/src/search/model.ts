@@ -4,10 +4,12 @@ import { Query, QueryModel } from '../models/query';
 import { IServices } from '../tokens';
 
 const PAGE_SIZE = 30;
+/** Enough to fill the panel. Each result costs the server a notebook's text. */
+const FIRST_PAGE_SIZE = 10;
 
 export class SearchModel extends QueryModel<INotebookHit> {
   constructor(private readonly _services: IServices) {
-    super(_services.status, PAGE_SIZE);
+    super(_services.status, PAGE_SIZE, FIRST_PAGE_SIZE);
     _services.browser.changed.connect(this._onFolderChanged, this);
   }
 

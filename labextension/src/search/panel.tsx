@@ -5,7 +5,7 @@ import React from 'react';
 import { Checkbox, IconButton, PanelHeader, TextButton } from '../components/controls';
 import { useModel, useServices } from '../components/hooks';
 import { QueryBox } from '../components/querybox';
-import { IndexNotices, NoResults, ResultCount } from '../components/states';
+import { IndexNotices, NoResults, PartlyIndexed, ResultCount } from '../components/states';
 import { galleryIcon, thumbnailIcon } from '../icons';
 import { matchTarget } from '../notebook/target';
 import { CommandIDs } from '../tokens';
@@ -58,7 +58,10 @@ export function SearchPanel({ model }: { model: SearchModel }): JSX.Element {
       </div>
       <IndexNotices model={model} />
       {results.total > 0 ? (
-        <ResultList model={model} />
+        <>
+          <ResultList model={model} />
+          <PartlyIndexed paths={results.partlyIndexed} />
+        </>
       ) : (
         <NoResults
           model={model}
