@@ -41,9 +41,11 @@ class Without:
 
 
 Clause: TypeAlias = str | AllOf | AnyOf | Without
+# What a notebook's score gains if it satisfies the clause.
+Boost: TypeAlias = tuple[Clause, int]
 
 # Every record has this token.
-EVERY = "_"
+EVERY = "$"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,7 +55,7 @@ class Plan:
     possible: Clause = EVERY
     certain: Clause | None = None
     # A candidate's score is the sum of the weights of the clauses it satisfies.
-    boosts: tuple[tuple[Clause, int], ...] = ()
+    boosts: tuple[Boost, ...] = ()
     # Composed, and empty or ending in a slash.
     prefix: str = ""
     recursive: bool = True

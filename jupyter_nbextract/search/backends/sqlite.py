@@ -54,7 +54,7 @@ _SCHEMA = (
     # A row for each part, so that reading one never pages through another.
     "CREATE TABLE parts (id INTEGER PRIMARY KEY, data BLOB)",
     """CREATE VIRTUAL TABLE tokens USING fts5 (
-        list, content='', columnsize=0, detail=none, tokenize="ascii tokenchars '_'")""",
+        list, content='', columnsize=0, detail=none, tokenize="ascii tokenchars '_$'")""",
     "INSERT INTO tokens (tokens, rank) VALUES ('automerge', 8)",
     "INSERT INTO tokens (tokens, rank) VALUES ('usermerge', 2)",
     "CREATE TABLE state (epoch TEXT, revision INTEGER)",
@@ -295,7 +295,7 @@ def _source(plan: Plan, among: list[int] | None = None) -> tuple[str, list[objec
 
 def _expression(clause: Clause) -> str:
     if isinstance(clause, str):
-        # A token never holds ASCII punctuation, so there is no quote to escape.
+        # A token holds no punctuation but _ and $, so there is no quote to escape.
         return f'"{clause}"'
     if isinstance(clause, AllOf | AnyOf):
         operator = " AND " if isinstance(clause, AllOf) else " OR "

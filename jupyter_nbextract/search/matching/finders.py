@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Protocol
 
-from ..text.passages import Passages, Span, character_at, character_before
+from ..text.passages import Passages
+from ..text.utf8 import Span, character_at, character_before
 from . import pattern
 
 # These match at the ends of a passage only when it is searched alone.

@@ -4,12 +4,15 @@ from typing import NamedTuple
 
 from ..query import Query
 from ..text.folding import fold
+from .across_markup import AcrossMarkup
 from .finders import Finder, Pattern, Substring, Word
 
 
 class Term(NamedTuple):
     typed: str
     finder: Finder
+    # A pattern, or a term of several lines, matches only what was typed.
+    across_markup: AcrossMarkup | None = None
 
 
 class Matcher:
@@ -29,7 +32,8 @@ class Matcher:
         text = fold(typed, case=self.keeps_case) or typed
         if query.regex:
             return Term(typed, Pattern(text, case=query.case, word=query.word))
-        return Term(typed, Word(text) if query.word else Substring(text))
+        finder = Word(text) if query.word else Substring(text)
+        return Term(typed, finder, None if "\n" in text else AcrossMarkup(finder, case=self.keeps_case))
 
     @property
     def filters_paths(self) -> bool:

@@ -1,12 +1,14 @@
 """All of one notebook's matches for a query. Selecting, ranking, snippets and counts read these."""
 
 import heapq
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
 from ..text.folding import Offsets, compose
-from ..text.passages import Span, StoredText
+from ..text.passages import StoredText
+from ..text.utf8 import Span
 from .finders import Pattern, find
 from .matcher import Matcher, Term
 
@@ -42,6 +44,7 @@ class Matches:
         self.matcher, self.stored = matcher, text
         self.searched = text.folded(case=matcher.keeps_case)
         self.regions = self.searched.regions(matcher.query.kinds)
+        self._across_markup: dict[Term, list[Span]] = {}
         self._line: Line | None = None
 
     def __iter__(self) -> Iterator[Hit]:
@@ -56,6 +59,21 @@ class Matches:
     def spans(self, term: Term, regions: Sequence[Span] | None = None) -> Iterator[Span]:
         """One term's matches in order: in these stretches of the text, or wherever the query looks."""
         regions = self.regions if regions is None else regions
+        typed, others = self._typed(term, regions), self._on_screen(term)
+        if not others:
+            return typed
+        within = (
+            others[bisect_left(others, (start,)) : bisect_left(others, (end,))] for start, end in regions
+        )
+        return heapq.merge(typed, chain.from_iterable(within))
+
+    def _on_screen(self, term: Term) -> list[Span]:
+        if (spans := self._across_markup.get(term)) is None:
+            spans = term.across_markup.spans(self.stored, self.searched) if term.across_markup else []
+            self._across_markup[term] = spans
+        return spans
+
+    def _typed(self, term: Term, regions: Sequence[Span]) -> Iterator[Span]:
         if len(regions) == 1:
             return find(term.finder, self.searched, *regions[0])
         return chain.from_iterable(find(term.finder, self.searched, *region) for region in regions)

@@ -10,8 +10,9 @@ from typing import NamedTuple
 from ..query import KINDS
 from ..retrieval import weights
 from ..retrieval.scope import Entry
-from ..retrieval.tokens import UNSPACED
-from ..text.passages import Passages, Span, character_at, character_before
+from ..retrieval.tokens import UNSPACED, density
+from ..text.passages import Passages
+from ..text.utf8 import Span, character_at, character_before
 from .finders import Finder, Substring, Word
 from .matcher import Term
 from .matches import Hit, Matches
@@ -101,7 +102,7 @@ class Ranker:
 def _term_score(matches: Matches, term: Term, hits: list[Graded]) -> float:
     passages, kinds, finder = matches.searched, matches.matcher.query.kinds, term.finder
     in_prose = kinds is None or "markdown" in kinds
-    name = _in_label(finder, passages.labels.name.removesuffix(b".ipynb")) if kinds is None else []
+    name = _in_label(finder, passages.labels.stem) if kinds is None else []
     title = _in_label(finder, passages.labels.title) if in_prose else []
     headings = _in_label(finder, passages.labels.headings) if in_prose else []
     source = [hit.wholeness for hit in hits if passages.outputs[hit.passage] < 0]
@@ -118,7 +119,13 @@ def _term_score(matches: Matches, term: Term, hits: list[Graded]) -> float:
         unseen = (len(passages.text) / max(1, hits[-1].end, hits[_MAX_HITS - 1].end)) ** 0.5
         in_source, in_output = in_source * unseen, in_output * unseen
     titled = greater + lesser / 4 if greater >= floor else 0
-    strength = weights.strength(titled, in_headings, in_source, in_output, matches.stored.source_length)
+    strength = (
+        weights.TITLE * titled
+        + weights.of_headings(in_headings)
+        + weights.SOURCE * min(in_source, 1)
+        + weights.of_source(density(in_source, matches.stored.source_length))
+        + weights.of_output(density(in_output, matches.stored.source_length))
+    )
     if best >= PLURAL:
         return weights.WHOLE_WORD + best * strength
     return weights.PART_OF_WORD * strength

@@ -3,19 +3,19 @@
 import string
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, pairwise
 
-from ..backends.base import EVERY, Clause, Plan, Without, all_of, any_of
+from ..backends.base import EVERY, Boost, Clause, Plan, Without, all_of, any_of
 from ..matching.pattern import required_text
 from ..query import FigureSet, Filter, Query, Request
 from ..text.folding import compose, fold
 from . import tokens, weights
 from .grams import GRAM
-from .numbered_names import serials
+from .numbers import NUMBER_GRAM, number_grams, numbered_names
 
 # These keep a plan small for any query. Leaving a term out only means more checking.
 MAX_TERMS = 8
-_MAX_GRAMS, _MAX_MARKS, _MAX_SERIALS = 14, 4, 2
+_MAX_GRAMS, _MAX_MARKS, _MAX_NUMBER_GRAMS, _MAX_NAMES = 14, 4, 8, 2
 _MAX_WORDS = 10
 
 
@@ -53,11 +53,18 @@ def partly_indexed(request: Request) -> Plan:
 def may_hold(term: str) -> Clause:
     folded = fold(term).encode()
     marks = [tokens.PUNCTUATION + gram for gram in _grams(tokens.punctuation(folded))]
-    numbers = (
-        any_of([tokens.SERIAL + serial, tokens.SERIAL + tokens.ANY_SERIAL])
-        for serial in islice(serials(folded), _MAX_SERIALS)
+    numbers = [tokens.NUMBER + gram for gram in sorted(number_grams(folded))]
+    names = (
+        any_of([tokens.NUMBERED_NAME + name, tokens.NUMBERED_NAME + tokens.ANY_NAME])
+        for name in islice(numbered_names(folded), _MAX_NAMES)
     )
-    return all_of([*_spread(_grams(_runs(term)), _MAX_GRAMS), *_spread(marks, _MAX_MARKS), *numbers])
+    grams = _spread(_grams(_runs(term)), _MAX_GRAMS)
+    return all_of([*names, *_spread(numbers, _MAX_NUMBER_GRAMS), *grams, *_spread(marks, _MAX_MARKS)])
+
+
+def holds_word(word: str) -> Clause:
+    """Proof of a word as `tokens.words` gives it. A huge notebook may have the word without the proof."""
+    return any_of(tokens.word_token(level, word) for level in tokens.LEVELS)
 
 
 def _label_may_hold(term: str, label: str) -> Clause:
@@ -79,6 +86,8 @@ def _runs(term: str) -> list[str]:
 
 def _is_gram(term: str) -> bool:
     folded = fold(term)
+    if len(folded) == NUMBER_GRAM and number_grams(folded.encode()):
+        return True
     return 0 < len(folded) <= GRAM and (_runs(term) == [folded] or not folded.strip(string.punctuation))
 
 
@@ -86,9 +95,12 @@ def _surely_holds(term: str) -> Clause | None:
     folded = fold(term)
     if _is_gram(term):
         return may_hold(term)
-    if [word for run in _runs(term) for word in tokens.words(run)] == [folded]:
-        return any_of(tokens.word_token(tier, folded) for tier in range(len(tokens.TIERS)))
-    return None
+    return holds_word(folded) if _words(term) == [folded] else None
+
+
+def _words(term: str) -> list[str]:
+    """Whoever types `roc_curve` means that name, and not its parts."""
+    return [word for run in _runs(term) for word in tokens.words(run)[: 1 if run.isascii() else None]]
 
 
 def _certain(query: Query) -> Clause | None:
@@ -114,19 +126,43 @@ def _facets(filters: Sequence[Filter]) -> Clause:
     return all_of([*clauses, *(any_of(options) for options in choices.values() if options)])
 
 
-def _boosts(query: Query, term_weights: Sequence[float]) -> Iterator[tuple[Clause, int]]:
-    """Weights are whole numbers, so that every back end adds them up to the same score."""
+def _boosts(query: Query, term_weights: Sequence[float]) -> Iterator[Boost]:
+    terms = query.terms[: len(term_weights)]
+    if query.regex:
+        terms = tuple(" ".join(run for runs in required_text(term) for run in runs) for term in terms)
     words_left = _MAX_WORDS
-    for term, idf in zip(query.terms, term_weights, strict=False):
-        if query.regex:
-            term = " ".join(run for runs in required_text(term) for run in runs)
-        words = [word for run in _runs(term) for word in tokens.words(run)][: min(4, words_left)]
+    for term, idf in zip(terms, term_weights, strict=True):
+        words = _words(term)[: min(4, words_left)]
         words_left -= len(words)
         for word in words:
-            forms = word, word + "s", word.removesuffix("s")
-            for tier, strength in enumerate(tokens.TIERS):
-                weight = 100 * idf * (weights.WHOLE_WORD + strength) / len(words)
-                yield any_of(tokens.word_token(tier, form) for form in forms), round(weight)
-        for prefix, strength in (tokens.TITLE, weights.TITLE), (tokens.HEADING, weights.HEADING):
+            yield from word_boosts([word, word + "s", word.removesuffix("s")], idf / len(words))
+        if len(words) == 1:
+            yield _boost(tokens.DEFINED + words[0], idf * weights.DEFINITION)
+        for prefix, weight in (tokens.TITLE_GRAM, weights.TITLE), (tokens.HEADING_GRAM, weights.HEADING):
             if (clause := _label_may_hold(term, prefix)) != EVERY:
-                yield clause, round(100 * idf * weights.PART_OF_WORD * strength)
+                yield _boost(clause, idf * weights.PART_OF_WORD * weight)
+    # `train test split` may mean train_test_split. Tokens know of no other words that are side by side.
+    for neighbours in dict.fromkeys([*pairwise(terms), terms]) if len(terms) > 1 else ():
+        if _words(name := fold("_".join(neighbours))) == [name]:
+            worth = (
+                sum(term_weights)
+                * (weights.WHOLE_WORD + weights.SOURCE)
+                * (len(neighbours) - 1)
+                / (len(terms) - 1)
+            )
+            yield _boost(holds_word(name), worth * (weights.SAME_CELL + weights.ADJACENT))
+
+
+def word_boosts(forms: Sequence[str], weight: float) -> Iterator[Boost]:
+    """What a notebook gains by having a word, in any of these forms: by how often, and by where."""
+    in_source = (weights.SOURCE + weights.of_source(density) for density in tokens.DENSITIES)
+    for level, worth in enumerate([0, *in_source]):
+        clause = any_of(tokens.word_token(level, form) for form in forms)
+        yield _boost(clause, weight * (weights.WHOLE_WORD + worth))
+    for prefix, worth in (tokens.TITLE_WORD, weights.TITLE), (tokens.HEADING_WORD, weights.of_headings(1)):
+        yield _boost(any_of(prefix + form for form in forms), weight * worth)
+
+
+def _boost(clause: Clause, worth: float) -> Boost:
+    # Whole numbers, so that every back end adds them up to the same score.
+    return clause, round(100 * worth)

@@ -1,13 +1,17 @@
-"""Turns case-folded text into the tokens that an index narrows by. All back ends store the same ones.
+"""Turns folded text into the tokens that an index narrows by. All back ends store the same ones.
 
-- A gram is one to three characters of a run of letters. Grams find every notebook that may hold a
-  substring, and settle a term of up to three characters outright.
-- Runs of ASCII punctuation have grams too, for `%%time`, `:=` and `%>%`.
-- A serial is the number in a name such as `run_0042`.
-- A word token carries a tier: how strongly the notebook is about that word. Tiers give the first,
-  cheap order, and prove that the word is there.
-- Label grams say that part of a word is in the title, the file name or a heading.
-- A facet is a filter's key and value.
+Tokens state facts about a notebook. What each is worth in ranking is decided at search time, in `weights.py`.
+
+| Token | Says that the notebook has |
+|---|---|
+| A gram | These one to three characters within a name or word. Grams find all that may hold a substring |
+| PUNCTUATION gram | Likewise for ASCII punctuation: `%%time`, `:=`, `%>%` |
+| NUMBER gram, NUMBERED_NAME | See `numbers.py` |
+| A word, with its level | This whole word, so often. It proves a match without the text being read |
+| TITLE_WORD, HEADING_WORD | This word in its title or file name, or in a heading |
+| TITLE_GRAM, HEADING_GRAM | Part of a word there |
+| DEFINED | A definition of this name |
+| A facet | This key and value of a filter |
 """
 
 import hashlib
@@ -22,25 +26,27 @@ from ..backends.base import EVERY
 from ..text.folding import fold
 from ..text.passages import StoredText
 from .grams import all_grams, trigrams
-from .numbered_names import beginnings, serials
-from .weights import strength
+from .numbers import beginnings, number_grams, numbered_names
 
-TITLE, HEADING, PUNCTUATION, SERIAL = "_t", "_h", "_p", "_s"
+PUNCTUATION, NUMBER, NUMBERED_NAME = "$p", "$n", "$s"
+TITLE_WORD, HEADING_WORD, TITLE_GRAM, HEADING_GRAM, DEFINED = "$t", "$h", "$u", "$i", "$d"
 # Stands for them all in a notebook that has too many to list.
-ANY_SERIAL = "any"
+ANY_NAME = "any"
 # The facet of a notebook that had more text than is kept.
 PARTLY_INDEXED = "text", "clipped"
-# The least strength of each tier.
-TIERS = (0.0, 0.6, 0.9, 1.3, 1.8, 2.4, 3.2, 4.5, 6.0, 7.5)
+# The least `density` of a word in the cells' sources, for each level from 1. At level 0 it is not in them.
+DENSITIES = (0.0, 0.125, 0.375, 1.0, 2.0, 4.0)
+LEVELS = range(len(DENSITIES) + 1)
 
 # Scripts written without spaces: there, each pair of neighbours counts as a word.
 UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff"
 
 _MAX_WORD = 40
-_MAX_WORDS = 50_000
-_MAX_SERIALS = 5000
 _SLICE = 1 << 20
-_BLANK_PUNCTUATION = bytes(byte if 127 < byte < 255 or bytes([byte]).isalnum() else 32 for byte in range(256))
+_MAX_WORDS = 50_000
+_MAX_NUMBERED_NAMES = 5000
+_NAME_BYTES = {*(string.ascii_letters + string.digits + "_").encode(), *range(0x80, 0xF5)}
+_BLANK_PUNCTUATION = bytes(byte if byte in _NAME_BYTES else 32 for byte in range(256))
 # A token cannot hold punctuation, so each mark stands as a letter or digit.
 _MARKS = dict(
     zip(string.punctuation.encode(), (string.ascii_lowercase + string.digits).encode(), strict=False)
@@ -51,7 +57,7 @@ _UNSPACED_PAIR = re.compile(rf"(?=([{UNSPACED}]{{2}}))")
 
 
 def runs(text: bytes) -> list[str]:
-    """What lies between ASCII punctuation and spaces."""
+    """What lies between spaces and ASCII punctuation, other than the underscore."""
     return text.translate(_BLANK_PUNCTUATION).decode().split()
 
 
@@ -61,64 +67,71 @@ def punctuation(text: bytes) -> list[str]:
 
 
 def words(run: str) -> list[str]:
-    found = [run] if run.isascii() else _SPACED_WORD.findall(run) + _UNSPACED_PAIR.findall(run)
-    return [word for word in found if len(word) <= _MAX_WORD]
+    """`roc_curve` is a word, and so are `roc` and `curve`."""
+    if not run.isascii():
+        found = _SPACED_WORD.findall(run) + _UNSPACED_PAIR.findall(run)
+    else:
+        found = [run, *run.split("_")] if "_" in run else [run]
+    return [word for word in found if 0 < len(word) <= _MAX_WORD]
 
 
-def word_token(tier: int, word: str) -> str:
-    return f"_{tier}{word}"
+def density(mentions: float, source_length: int) -> float:
+    """Mentions for each 4 kB of source. The 2 keeps one mention in a tiny notebook from seeming like many."""
+    return mentions / (2 + source_length / 4000)
+
+
+def word_token(level: int, word: str) -> str:
+    return f"${level}{word}"
 
 
 def facet_token(key: str, value: str) -> str:
     # Hashed, since a value may hold any character and have any length.
-    return "_f" + hashlib.blake2b(fold(f"{key}:{value}").encode(), digest_size=10).hexdigest()
+    return "$f" + hashlib.blake2b(fold(f"{key}:{value}").encode(), digest_size=10).hexdigest()
 
 
 def tokens(stored: StoredText, facets: Iterable[str]) -> str:
     """A notebook's tokens, with spaces between."""
     folded = stored.folded()
+    text, starts, labels = folded.text, folded.starts, folded.labels
     sources: list[bytes] = []
-    outputs: list[bytes] = []
-    text, starts = folded.text, folded.starts
+    others = [labels.name, stored.joins.seen]
     for output, start, end in zip(folded.outputs, starts, starts[1:], strict=False):
-        (sources if output < 0 else outputs).append(text[start:end])
-    in_source, in_output = _count_runs(b"".join(sources)), _count_runs(b"".join(outputs))
-    in_name = _count_runs(folded.labels.name)
-    in_title = _count_runs(folded.labels.title + b" " + folded.labels.name.removesuffix(b".ipynb"))
-    in_headings = _count_runs(folded.labels.headings)
-
-    searchable = folded.labels.name + b" " + text
+        (sources if output < 0 else others).append(text[start:end])
+    in_source, elsewhere = _count_runs(b"".join(sources)), _count_runs(b" ".join(others))
+    in_title = _count_runs(labels.title + b" " + labels.stem)
+    in_headings = _count_runs(labels.headings)
+    searchable = b" ".join([labels.name, stored.joins.seen, text])
     marks = set(chain.from_iterable(_in_slices(searchable.translate(_SPELL_PUNCTUATION))))
+    grams = all_grams({*in_source, *elsewhere})
 
     groups: list[tuple[str, Collection[str]]] = [
         (PUNCTUATION, set(all_grams(marks).split())),
-        (SERIAL, _serials(searchable)),
-        (TITLE, trigrams(in_title)),
-        (HEADING, trigrams(in_headings)),
-        *_by_tier(
-            stored.source_length, *map(_as_words, (in_name, in_title, in_headings, in_source, in_output))
-        ),
+        (NUMBER, number_grams(searchable)),
+        (NUMBERED_NAME, _numbered_names(searchable)),
+        (TITLE_GRAM, trigrams(in_title)),
+        (HEADING_GRAM, trigrams(in_headings)),
+        (TITLE_WORD, _count_words(in_title)),
+        (HEADING_WORD, _count_words(in_headings)),
+        (DEFINED, [name for name in runs(labels.definitions) if len(name) <= _MAX_WORD][:_MAX_WORDS]),
+        *_by_level(_count_words(in_source), _count_words(elsewhere), stored.source_length),
     ]
     marked = (prefix + f" {prefix}".join(group) for prefix, group in groups if group)
-    return " ".join([EVERY, *facets, all_grams({*in_source, *in_output, *in_name}), *marked])
+    return " ".join([EVERY, *facets, grams, *marked])
 
 
-def _serials(text: bytes) -> set[str]:
-    found = list(islice(serials(text), _MAX_SERIALS + 1))
-    if len(found) > _MAX_SERIALS:
-        return {ANY_SERIAL}
-    return {beginning for serial in set(found) for beginning in beginnings(serial)}
+def _numbered_names(text: bytes) -> set[str]:
+    found = list(islice(numbered_names(text), _MAX_NUMBERED_NAMES + 1))
+    if len(found) > _MAX_NUMBERED_NAMES:
+        return {ANY_NAME}
+    return {beginning for name in set(found) for beginning in beginnings(name)}
 
 
 def _count_runs(text: bytes) -> Counter[str]:
-    counts: Counter[str] = Counter()
-    for some in _in_slices(text.translate(_BLANK_PUNCTUATION)):
-        counts.update(some)
-    return counts
+    return Counter(chain.from_iterable(_in_slices(text.translate(_BLANK_PUNCTUATION))))
 
 
 def _in_slices(spaced: bytes) -> Iterator[list[str]]:
-    """A list of every word would take twenty times the memory of the text."""
+    """Its words, some at a time: a list of them all would take twenty times the memory of the text."""
     start = 0
     while start < len(spaced):
         end = spaced.find(b" ", start + _SLICE) + 1 or len(spaced)
@@ -126,37 +139,23 @@ def _in_slices(spaced: bytes) -> Iterator[list[str]]:
         start = end
 
 
-def _as_words(run_counts: Counter[str]) -> dict[str, int]:
+def _count_words(run_counts: Counter[str]) -> dict[str, int]:
     counts = dict(run_counts if len(run_counts) <= _MAX_WORDS else run_counts.most_common(_MAX_WORDS))
-    odd = set(filterfalse(str.isascii, counts))
-    if max(map(len, counts), default=0) > _MAX_WORD:
-        odd.update([run for run in counts if len(run) > _MAX_WORD])
-    for run, count in [(run, counts.pop(run)) for run in odd]:
+    # Most runs are one word as they stand.
+    others = [run for run in counts if "_" in run or not run.isascii() or len(run) > _MAX_WORD]
+    for run, count in [(run, counts.pop(run)) for run in others]:
         for word in words(run[:_MAX_WORDS]):
             counts[word] = counts.get(word, 0) + count
     return counts
 
 
-def _by_tier(
-    source_length: int,
-    name: dict[str, int],
-    title: dict[str, int],
-    headings: dict[str, int],
-    source: dict[str, int],
-    output: dict[str, int],
-) -> list[tuple[str, list[str]]]:
-    def tier(titled: bool, heading_count: int, source_count: int) -> list[str]:
-        return tiers[bisect_right(TIERS, strength(titled, heading_count, source_count, 0, source_length)) - 1]
-
-    tiers: list[list[str]] = [[] for _ in TIERS]
-    tiers[0] += filterfalse(str.isdigit, output.keys() - source.keys())
-    alike: dict[tuple[bool, int, int], list[str]] = defaultdict(list)
-    # A word token also proves that the word is searchable, which a title from the metadata is not.
-    for word in name.keys() | (source.keys() & (title.keys() | headings.keys())):
-        alike[word in title, headings.get(word, 0), source.pop(word, 0)].append(word)
+def _by_level(
+    in_source: dict[str, int], elsewhere: dict[str, int], source_length: int
+) -> Iterator[tuple[str, list[str]]]:
+    # Outputs hold any number of numbers, and grams find those.
+    yield word_token(0, ""), list(filterfalse(str.isdigit, elsewhere.keys() - in_source.keys()))
     by_count: dict[int, list[str]] = defaultdict(list)
-    for word, count in source.items():
+    for word, count in in_source.items():
         by_count[count].append(word)
-    for key, group in [*alike.items(), *(((False, 0, count), group) for count, group in by_count.items())]:
-        tier(*key).extend(group)
-    return [(word_token(number, ""), group) for number, group in enumerate(tiers)]
+    for count, group in by_count.items():
+        yield word_token(bisect_right(DENSITIES, density(count, source_length)), ""), group

@@ -1,22 +1,28 @@
-"""How strongly a notebook is about a word. The index's tiers and the final ranking share this formula."""
+"""How strongly a notebook is about a word. The index's first order and the final ranking share these."""
 
 TITLE = 3.2
+# More than any number of calls can add up to.
+DEFINITION = 3.0
 HEADING = 1.2
 SOURCE = 0.6
+# A mention in an error, beside one in another output. A traceback quotes code that is not the notebook's.
+ERROR = 0.1
 # Any whole word outweighs any part of one.
 WHOLE_WORD = 2.0
 PART_OF_WORD = 0.2
+# What terms gain, as a share of their worth, by sharing a cell, and at most by following each other.
+SAME_CELL = 0.35
+ADJACENT = 0.5
 
 
-def strength(title: float, headings: float, source: float, output: float, source_length: int) -> float:
-    """Each place has a floor that the places below cannot easily reach; repeats count less and less."""
-    # As in BM25: the longer the notebook, the more mentions it takes.
-    typical = 2 + source_length / 4000
-    return (
-        TITLE * title
-        + HEADING * min(headings, 1)
-        + 0.8 * headings / (headings + 2)
-        + SOURCE * min(source, 1)
-        + 2.4 * source / (source + typical)
-        + 0.4 * output / (output + typical)
-    )
+def of_headings(count: float) -> float:
+    return HEADING * min(count, 1) + 0.8 * count / (count + 2)
+
+
+def of_source(density: float) -> float:
+    """As in BM25, repeats count less and less. See `tokens.density`."""
+    return 2.4 * density / (density + 1)
+
+
+def of_output(density: float) -> float:
+    return 0.4 * density / (density + 1)

@@ -16,13 +16,14 @@ import msgspec
 from ...errors import IndexDamaged
 from ...notebook.model import Kind, Passage
 from ..query import KINDS
+from .definitions import defined_names
 from .folding import fold
+from .prose import Joins, joins
+from .utf8 import Span
 
 # No UTF-8 holds the middle byte, so no term or pattern can match across it.
 SEPARATOR = b"\n\xff\n"
 _NO_OUTPUT = -1
-
-Span = tuple[int, int]
 
 
 class Labels(NamedTuple):
@@ -31,6 +32,12 @@ class Labels(NamedTuple):
     name: bytes
     title: bytes
     headings: bytes
+    # The names that its code defines, each between spaces.
+    definitions: bytes
+
+    @property
+    def stem(self) -> bytes:
+        return self.name.rpartition(b".")[0]
 
 
 class CellTable(msgspec.Struct, array_like=True):
@@ -101,6 +108,9 @@ class _Packed(msgspec.Struct, array_like=True):
     outputs: bytes
     source_length: int
     cell_table: CellTable
+    # A line for each of `joined_passages`.
+    joins: Joins
+    joined_passages: bytes
     composed: _Changes
     folded: _Changes
 
@@ -120,6 +130,9 @@ def pack(
     texts = [each.text.replace("\r\n", "\n") if "\r" in each.text else each.text for each in passages]
     written = [text.encode() for text in texts]
 
+    code = b"\n".join([text for text, each in zip(written, passages, strict=True) if each.kind == "code"])
+    definitions = b" ".join([b"", *defined_names(code), b""]).decode()
+
     def changes(case: bool) -> _Changes:
         changed = {}
         for number, text in enumerate(texts):
@@ -128,8 +141,17 @@ def pack(
                 if folded != (written[number] if case else written[number].lower()):
                     changed[number] = folded
         starts = _starts(changed.get(number, text) for number, text in enumerate(written)) if changed else b""
-        return _Changes(Labels(*(fold(label, case=case).encode() for label in labels)), changed, starts)
+        return _Changes(
+            Labels(*(fold(label, case=case).encode() for label in (*labels, definitions))), changed, starts
+        )
 
+    folded = changes(case=False)
+    joined = {
+        number: found
+        for number, each in enumerate(passages)
+        if each.kind == "markdown"
+        and (found := joins(folded.passages.get(number) or written[number].lower()))
+    }
     packed = _Packed(
         text=SEPARATOR.join(written),
         starts=_starts(written),
@@ -142,8 +164,10 @@ def pack(
             len(text) for text, each in zip(written, passages, strict=True) if each.output is None
         ),
         cell_table=cell_table,
+        joins=Joins(*(b"\n".join([each[part] for each in joined.values()]) for part in (0, 1))),
+        joined_passages=array("i", joined).tobytes(),
         composed=changes(case=True),
-        folded=changes(case=False),
+        folded=folded,
     )
     return bytes(lz4.block.compress(msgspec.msgpack.encode(packed))), len(packed.text)
 
@@ -165,6 +189,12 @@ class StoredText:
         # Of the cells' sources, without their outputs.
         self.source_length = packed.source_length
         self.cell_table = packed.cell_table
+        self.joins = packed.joins
+
+    @property
+    def joined_passages(self) -> Sequence[int]:
+        """The passage of each line of `joins`."""
+        return _numbers(self._packed.joined_passages)
 
     def is_aligned(self, passage: int, *, case: bool) -> bool:
         """Whether folding leaves every byte of this passage in its place."""
@@ -192,11 +222,3 @@ def _with_passages(text: bytes, layout: Passages, replacements: Mapping[int, byt
         pieces += view[position:start], replacement
         position = end
     return b"".join([*pieces, view[position:]])
-
-
-def character_before(text: bytes, position: int) -> str:
-    return text[max(0, position - 4) : position].decode(errors="ignore")[-1:]
-
-
-def character_at(text: bytes, position: int) -> str:
-    return text[position : position + 4].decode(errors="ignore")[:1]
