@@ -34,6 +34,21 @@ export const quickLookIcon = icon(
     'M12 9.5a2.5 2.5 0 1 0 0 5 2.5 2.5 0 0 0 0-5z'
 );
 
+export const chartIcon = icon(
+  'chart',
+  'M2 3h2v16h18v2H2zM6 11h4v6H6zM11.5 5h4v12h-4zM17 8h4v9h-4z'
+);
+
+export const mapIcon = icon(
+  'map',
+  'M2 5l7-2 6 2 7-2v16l-7 2-6-2-7 2zM4 6.5v11.9l4-1.2V5.4zM10 5.4v11.8l4 1.4V6.8zM16 6.8v11.8l4-1.1V5.6z'
+);
+
+export const widgetIcon = icon(
+  'widget',
+  'M2 6h11v2H2zM13 3h3v8h-3zM18 6h4v2h-4zM2 16h4v2H2zM6 13h3v8H6zM11 16h11v2H11z'
+);
+
 export const warningIcon = icon(
   'warning',
   'M12 2l11 19H1zM11 9v6h2V9zM11 16.5v2h2v-2z',

@@ -106,7 +106,7 @@ def test_quick_look_opens_nothing_until_asked(lab):
 
 def test_only_cards_near_the_view_exist_and_a_change_keeps_the_place(lab, root):
     fetched = set()
-    lab.page.on("request", lambda request: fetched.update(re.findall(r"image/many/(\d+)", request.url)))
+    lab.page.on("request", lambda request: fetched.update(re.findall(r"figure/many/(\d+)", request.url)))
     lab.run("nbextract:open-gallery", folder="many", sort="path")
     grid = lab.gallery.get_by_role("listbox")
     expect(lab.card("many/000.ipynb").locator("img")).to_be_visible()

@@ -4,9 +4,9 @@ import { ServerConnection } from '@jupyterlab/services';
 import { errorFromResponse } from './errors';
 import {
   IDocument,
+  IFigure,
   IFigureHit,
   INotebookHit,
-  IOutputAddress,
   IPage,
   ISearchRequest,
   IStatus
@@ -18,12 +18,8 @@ export interface IRequestOptions {
   background?: boolean;
 }
 
-/** An image output of a saved notebook. With its `sha256`, the browser may cache it for good. */
-export interface IImageSource extends IOutputAddress {
-  path: string;
-  sha256?: string;
-  background?: 'dark' | null;
-}
+/** A figure of a saved notebook. Its hash names it, so the browser may cache it for good. */
+export type PictureSource = Partial<IFigure> & { path: string; sha256: string };
 
 const BUSY_RETRIES = 3;
 
@@ -40,20 +36,24 @@ export class Client {
   }
 
   figures(request: ISearchRequest, options: IRequestOptions): Promise<IPage<IFigureHit>> {
-    return this._json('figures', request, options);
+    return this._json('figures', { ...request, kinds: 'all', embeds: true }, options);
   }
 
   document(path: string, options: IRequestOptions): Promise<IDocument> {
     return this._json(`document/${URLExt.encodeParts(path)}`, { format: 'none' }, options);
   }
 
-  async image(source: IImageSource, size: number, signal: AbortSignal): Promise<Blob> {
-    const { path, cell, output, sha256 } = source;
+  /** An image, scaled if there is a size, or a chart's JSON. */
+  async figure(
+    source: PictureSource,
+    size: number | undefined,
+    signal: AbortSignal
+  ): Promise<Blob> {
     const response = await this._request(
-      `image/${URLExt.encodeParts(path)}`,
-      { cell, output, size, v: sha256 },
+      `figure/${URLExt.encodeParts(source.path)}`,
+      { sha256: source.sha256, size },
       { signal, background: true },
-      { cache: sha256 ? 'default' : 'no-cache' }
+      { cache: 'default' }
     );
     return response.blob();
   }

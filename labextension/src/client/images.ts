@@ -1,11 +1,18 @@
-import { Client, IImageSource } from './client';
+import { ChartLoader } from '../charts/loader';
+import { Client, PictureSource } from './client';
+import { RequestError } from './errors';
+import { IFigure } from './types';
 
 /** Browsers open six connections to a host; leave some for searching and saving. */
 const PARALLEL_REQUESTS = 4;
 const CACHED_CHARACTERS = 24_000_000;
 
+export function isChart({ kind }: Partial<IFigure>): boolean {
+  return kind === 'plotly' || kind === 'vega';
+}
+
 /**
- * Fetches images and remembers the latest.
+ * Fetches images, has charts drawn, and remembers the latest.
  *
  * A plain `<img src>` cannot carry the token or XSRF header that JupyterHub asks for, nor be
  * cancelled. Data URLs rather than blob URLs, because an SVG blob opened in a tab of its own
@@ -15,12 +22,45 @@ export class ImageLoader {
   constructor(private readonly _client: Client) {}
 
   /** A known image that is cheap to show at once. An SVG is parsed on the spot, so it is not. */
-  atHand(source: IImageSource, size: number): string | undefined {
+  atHand(source: PictureSource, size: number): string | undefined {
     const url = this._cache.get(keyOf(source, size));
     return url?.startsWith('data:image/svg') ? undefined : url;
   }
 
-  async load(source: IImageSource, size: number, signal: AbortSignal): Promise<string> {
+  /** Resolves to a data URL. */
+  load(source: PictureSource, size: number, signal: AbortSignal): Promise<string> {
+    return isChart(source)
+      ? this._loadChart(source, signal)
+      : this._loadImage(source, size, signal);
+  }
+
+  private async _loadChart(source: PictureSource, signal: AbortSignal): Promise<string> {
+    const key = keyOf(source, 0);
+    const known = this._cache.get(key);
+    if (known) {
+      return known;
+    }
+    const drawing = await this._charts.load(
+      {
+        library: source.kind === 'plotly' ? 'plotly' : 'vega',
+        mediaType: source.media_type ?? '',
+        sha256: source.sha256,
+        fetchSpec: () => this._client.figure(source, undefined, signal)
+      },
+      signal
+    );
+    if ('obstacle' in drawing) {
+      throw new RequestError(drawing.obstacle, drawing.detail ?? '');
+    }
+    this._remember(key, drawing.url);
+    return drawing.url;
+  }
+
+  private async _loadImage(
+    source: PictureSource,
+    size: number,
+    signal: AbortSignal
+  ): Promise<string> {
     await this._takeTurn();
     try {
       signal.throwIfAborted();
@@ -31,10 +71,8 @@ export class ImageLoader {
         await new Promise(resolve => setTimeout(resolve));
         return known;
       }
-      const url = await toDataUrl(await this._client.image(source, size, signal));
-      if (source.sha256) {
-        this._remember(key, url);
-      }
+      const url = await toDataUrl(await this._client.figure(source, size, signal));
+      this._remember(key, url);
       return url;
     } finally {
       this._endTurn();
@@ -73,14 +111,16 @@ export class ImageLoader {
     }
   }
 
+  private readonly _charts = new ChartLoader();
   private readonly _cache = new Map<string, string>();
   private readonly _waiting: (() => void)[] = [];
   private _characters = 0;
   private _running = 0;
 }
 
-function keyOf({ sha256 }: IImageSource, size: number): string {
-  return `${size}:${sha256}`;
+function keyOf(source: PictureSource, size: number): string {
+  // A chart is drawn at one size. The server puts a dark sheet under an image that needs one.
+  return isChart(source) ? source.sha256 : `${size}:${source.background}:${source.sha256}`;
 }
 
 function toDataUrl(blob: Blob): Promise<string> {

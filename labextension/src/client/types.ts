@@ -31,13 +31,26 @@ export interface IOutputAddress {
 export interface IImage extends IOutputAddress {
   media_type: string;
   sha256: string;
-  /** `dark` if its light text needs a dark sheet under it. */
-  background?: 'dark' | null;
 }
 
 export interface IThumbnail extends IImage {
   source: 'marker' | 'last' | 'first';
   tooltip: string | null;
+}
+
+/** A picture of any kind. */
+export interface IFigure {
+  cell: number;
+  /** Null in a Markdown cell. */
+  output: number | null;
+  /** The last three are embeds, which only their own scripts can show. */
+  kind: 'image' | 'plotly' | 'vega' | 'leaflet' | 'bokeh' | 'widget';
+  media_type: string;
+  sha256: string;
+  title: string | null;
+  background: 'dark' | null;
+  /** Why it cannot be drawn. */
+  obstacle: string | null;
 }
 
 export interface IHeading {
@@ -51,6 +64,9 @@ export interface INotebookSummary {
   status: 'success' | 'partial' | 'failed';
   metadata: IMetadata;
   thumbnail: IThumbnail | null;
+  cover: IFigure | null;
+  /** With no cover: the last figure or embed that cannot be drawn. */
+  placeholder: IFigure | null;
   warnings: IWarning[];
   preview: string | null;
   preview_kind: 'prose' | 'code' | null;
@@ -59,6 +75,8 @@ export interface INotebookSummary {
 export interface IDocument extends INotebookSummary {
   origin: { size: number | null; sha256: string | null; modified: string | null };
   images: IImage[];
+  figures: IFigure[];
+  embeds: IFigure[];
   outline: IHeading[];
 }
 
@@ -75,7 +93,8 @@ export interface IMatch {
   ranges: [number, number][];
   /** Where the match ends, if that is past its line. */
   end: { line: number; column: number } | null;
-  figure: IOutputAddress | null;
+  /** The cell's last figure. */
+  picture: IFigure | null;
 }
 
 export interface INotebookHit extends INotebookSummary {
@@ -85,9 +104,11 @@ export interface INotebookHit extends INotebookSummary {
   matches: IMatch[];
 }
 
-export interface IFigureHit extends IImage {
+export interface IFigureHit extends IFigure {
   path: string;
+  /** The notebook's. */
   title: string | null;
+  figure_title: string | null;
   caption: string | null;
   cell_id: string | null;
   modified: string;

@@ -26,6 +26,7 @@ function filterGroups(trans: TranslationBundle): IFilter[][] {
     ],
     [
       { label: trans.__('With a Thumbnail'), text: 'has:thumbnail' },
+      { label: trans.__('With a Figure of Any Kind'), text: 'has:figure' },
       { label: trans.__('With an Image'), text: 'has:image' },
       { label: trans.__('With an Error Output'), text: 'has:error' },
       { label: trans.__('With a Warning'), text: 'has:warning' }
@@ -33,6 +34,7 @@ function filterGroups(trans: TranslationBundle): IFilter[][] {
     [
       { label: trans.__('Language…'), text: 'lang:', example: 'lang:julia' },
       { label: trans.__('Kernel…'), text: 'kernel:', example: 'kernel:ir' },
+      { label: trans.__('Format…'), text: 'format:', example: 'format:marimo' },
       { label: trans.__('Path…'), text: 'path:', example: 'path:2024/' },
       { label: trans.__('Cell Tag…'), text: 'tag:', example: 'tag:parameters' },
       { label: trans.__('Imports…'), text: 'imports:', example: 'imports:pandas' }

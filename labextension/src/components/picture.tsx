@@ -1,100 +1,105 @@
 import React, { useEffect, useRef, useState } from 'react';
 
-import { IImageSource } from '../client/client';
+import { PictureSource } from '../client/client';
 import { asRequestError, RequestError } from '../client/errors';
-import { thumbnailIcon } from '../icons';
-import { Icon } from './controls';
+import { isChart } from '../client/images';
 import { useServices } from './hooks';
+import { Subject, Tile } from './tile';
 
 /** Two sizes for everything, so that the server's and the browser's caches hit. */
 export type PictureSize = 400 | 800;
 
 interface IPictureProps {
-  source: IImageSource;
+  source: PictureSource;
   size?: PictureSize;
   alt?: string;
-  /** Fetch at once, and not when scrolled into view. */
+  /** Fetch an image at once, and not when scrolled into view. A chart always waits to be seen. */
   eager?: boolean;
-  /** For a source without a hash: fetch again when this changes. */
-  version?: string;
 }
 
-/** An image output of a saved notebook. */
-export function Picture({ source, size = 400, alt, eager, version }: IPictureProps): JSX.Element {
+/** Any other failure may pass, and is tried again when the server's state changes. */
+const FINAL_REASONS = ['bad-image', 'image-too-large', 'too-slow', 'too-large', 'invalid'];
+
+/** A figure of a saved notebook: an image, a drawn chart, or a tile that says why there is neither. */
+export function Picture({ source, size = 400, alt, eager }: IPictureProps): JSX.Element {
   const { images, status } = useServices();
-  const { path, cell, output, sha256 } = source;
+  const { path, sha256, kind, media_type, obstacle, background } = source;
   const frame = useRef<HTMLSpanElement>(null);
-  const [result, setResult] = useState<string | RequestError | undefined>(() =>
-    images.atHand(source, size)
-  );
+  const [result, setResult] = useState<{ sha256: string; content?: string | RequestError }>(() => ({
+    sha256,
+    content: images.atHand(source, size)
+  }));
 
   useEffect(() => {
-    const request = new AbortController();
+    if (obstacle) {
+      return;
+    }
+    const wanted = { path, sha256, kind, media_type, background };
+    let request: AbortController | undefined;
     const load = async () => {
       status.changed.disconnect(start);
-      observer.disconnect();
-      const loaded = await images
-        .load({ path, cell, output, sha256 }, size, request.signal)
-        .catch(asRequestError);
-      if (!request.signal.aborted) {
-        setResult(loaded);
-        if (loaded instanceof RequestError && !FINAL_REASONS.includes(loaded.reason)) {
+      request?.abort();
+      const { signal } = (request = new AbortController());
+      const content = await images.load(wanted, size, signal).catch(asRequestError);
+      if (!signal.aborted) {
+        observer.disconnect();
+        setResult({ sha256, content });
+        if (content instanceof RequestError && !FINAL_REASONS.includes(content.reason)) {
           status.changed.connect(start);
         }
       }
     };
     const start = () => void load();
-    const observer = new IntersectionObserver(
-      entries => entries.some(entry => entry.isIntersecting) && start()
+    // One that has left the view gives up its place in the queue.
+    const observer = new IntersectionObserver(entries =>
+      entries.at(-1)?.isIntersecting ? start() : request?.abort()
     );
-    if (eager) {
+    if (eager && !isChart(wanted)) {
       start();
     } else if (frame.current) {
       observer.observe(frame.current);
     }
     return () => {
-      request.abort();
+      request?.abort();
       observer.disconnect();
       status.changed.disconnect(start);
     };
-  }, [images, status, path, cell, output, sha256, size, eager, version]);
+  }, [images, status, path, sha256, kind, media_type, background, obstacle, size, eager]);
 
-  return <PictureFrame ref={frame} content={result} alt={alt} background={source.background} />;
+  // An image stays until the next has come, which is soon. A chart's successor may take long.
+  const loaded = result.sha256 === sha256 || !isChart(source) ? result.content : undefined;
+  return (
+    <PictureFrame
+      ref={frame}
+      content={obstacle ? new RequestError(obstacle, '') : loaded}
+      alt={alt}
+      background={background}
+      subject={source}
+    />
+  );
 }
-
-/** Any other failure may pass, and is tried again when the server's state changes. */
-const FINAL_REASONS = ['bad-image', 'image-too-large'];
 
 interface IFrameProps {
   /** The image's URL, or why there is none, or nothing while it loads. */
   content?: string | RequestError;
   alt?: string;
   background?: 'dark' | null;
+  subject?: Subject;
 }
 
-/** An image on white, or a placeholder that says why it cannot be shown. */
+/** An image on its sheet, or a tile. */
 export const PictureFrame = React.forwardRef<HTMLSpanElement, IFrameProps>(function PictureFrame(
-  { content, alt = '', background },
+  { content, alt = '', background, subject = {} },
   ref
 ) {
-  const { trans } = useServices();
   const [undrawable, setUndrawable] = useState<string | null>(null);
-  const error = content instanceof RequestError ? content : null;
-  if (error || content === undrawable) {
-    const label =
-      error?.reason === 'image-too-large'
-        ? trans.__('Image too large to show')
-        : trans.__('Image cannot be shown');
-    return (
-      <span ref={ref} className="nbx-Picture nbx-mod-broken" title={error?.message ?? label}>
-        <Icon icon={thumbnailIcon} />
-        <span>{label}</span>
-      </span>
-    );
-  }
   return (
     <span ref={ref} className="nbx-Picture" data-background={background}>
-      {typeof content === 'string' && (
+      {content instanceof RequestError ? (
+        <Tile subject={subject} reason={content.reason} detail={content.message} />
+      ) : content === undrawable ? (
+        <Tile subject={subject} reason="bad-image" />
+      ) : content ? (
         <img
           src={content}
           alt={alt}
@@ -102,6 +107,8 @@ export const PictureFrame = React.forwardRef<HTMLSpanElement, IFrameProps>(funct
           draggable={false}
           onError={() => setUndrawable(content)}
         />
+      ) : (
+        isChart(subject) && <Tile subject={subject} reason="drawing" />
       )}
     </span>
   );

@@ -37,20 +37,21 @@ function within(folder: string, path: string): string {
 
 function NotebookCard({ item, size, folder }: ICardProps<INotebookHit>): JSX.Element {
   const { path, thumbnail, metadata, matches } = item;
+  const picture = item.cover ?? item.placeholder;
   const title = titleOf(path, metadata.title);
   const tooltip = thumbnail?.tooltip;
   return (
     <div className="nbx-Card-content" title={[title, tooltip, path].filter(Boolean).join('\n')}>
-      {thumbnail ? (
+      {picture ? (
         <>
-          <Picture source={{ path, ...thumbnail }} size={size} eager />
+          <Picture source={{ path, ...picture }} size={size} eager />
           <Damage item={item} />
         </>
       ) : (
         <TextCover item={item} title={title} />
       )}
       <div className="nbx-Card-caption">
-        {thumbnail && <span className="nbx-Title nbx-oneLine">{title}</span>}
+        {picture && <span className="nbx-Title nbx-oneLine">{title}</span>}
         {tooltip && <span className="nbx-Card-tooltip">{tooltip}</span>}
         {matches[0] && <Snippet match={matches[0]} />}
         <Path path={within(folder, path)} />
@@ -105,7 +106,7 @@ function FigureCard({ item, size, folder }: ICardProps<IFigureHit>): JSX.Element
       className="nbx-Card-content"
       title={[...new Set([caption, notebook, item.path])].join('\n')}
     >
-      <Picture source={item} size={size} eager />
+      <Picture source={{ ...item, title: item.figure_title }} size={size} eager />
       <Damage item={item} />
       <div className="nbx-Card-caption">
         <span className="nbx-Title nbx-oneLine">{caption}</span>

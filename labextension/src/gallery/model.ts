@@ -12,7 +12,7 @@ export function isFigure(item: GalleryItem): item is IFigureHit {
 }
 
 export function keyOf(item: GalleryItem): string {
-  return isFigure(item) ? `${item.cell}:${item.output}:${item.path}` : item.path;
+  return isFigure(item) ? `${item.cell}:${item.output}:${item.sha256}:${item.path}` : item.path;
 }
 
 export type GalleryOptions = {

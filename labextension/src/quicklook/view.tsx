@@ -28,7 +28,14 @@ export function QuickLook({ model, path, figure, openAt }: IQuickLookProps): JSX
   }
   return (
     <div className="nbx-QuickLook-columns">
-      {figure && <Picture source={figure} size={800} alt={figure.caption ?? ''} eager />}
+      {figure && (
+        <Picture
+          source={{ ...figure, title: figure.figure_title }}
+          size={800}
+          alt={figure.caption ?? ''}
+          eager
+        />
+      )}
       <About notebook={notebook} openAt={openAt} />
       <div className="nbx-QuickLook-content">
         {!figure && notebook.preview && (
@@ -82,22 +89,25 @@ function Outline({ notebook, openAt }: IPartProps): JSX.Element {
 
 function Figures({ notebook, openAt }: IPartProps): JSX.Element {
   const { trans } = useServices();
-  const { path, images } = notebook;
+  const { path } = notebook;
+  const figures = [...notebook.figures, ...notebook.embeds].sort(
+    (one, other) => one.cell - other.cell || (one.output ?? 0) - (other.output ?? 0)
+  );
   return (
     <Section title={trans.__('Figures')}>
-      {images.length === 0 && <p className="nbx-hint">{trans.__('No image outputs')}</p>}
+      {figures.length === 0 && <p className="nbx-hint">{trans.__('No figures')}</p>}
       <div className="nbx-Tiles">
-        {images.map(image => {
-          const label = trans.__('Open at cell %1', image.cell + 1);
+        {figures.map((figure, index) => {
+          const label = trans.__('Open at cell %1', figure.cell + 1);
           return (
             <button
-              key={`${image.cell}:${image.output}`}
+              key={index}
               type="button"
               title={label}
               aria-label={label}
-              onClick={() => openAt({ cell: image.cell, output: image.output })}
+              onClick={() => openAt({ cell: figure.cell, output: figure.output })}
             >
-              <Picture source={{ path, ...image }} />
+              <Picture source={{ path, ...figure }} />
             </button>
           );
         })}

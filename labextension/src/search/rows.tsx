@@ -14,12 +14,13 @@ interface IRowProps {
 }
 
 export const NotebookRow = React.memo(function NotebookRow({ hit, showImage }: IRowProps) {
-  const { path, thumbnail } = hit;
+  const { path } = hit;
+  const picture = hit.cover ?? hit.placeholder;
   const title = titleOf(path, hit.metadata.title);
   return (
     <>
       {showImage &&
-        (thumbnail ? <Picture source={{ path, ...thumbnail }} /> : <Icon icon={notebookIcon} />)}
+        (picture ? <Picture source={{ path, ...picture }} /> : <Icon icon={notebookIcon} />)}
       <span className="nbx-Row-text" title={`${title}\n${path}`}>
         <span className="nbx-Title nbx-oneLine">{title}</span>
         <Path path={path} />
@@ -46,9 +47,7 @@ export const MatchRow = React.memo(function MatchRow(props: IRowProps & { match:
         <Snippet match={match} />
         <span className="nbx-MatchRow-place nbx-oneLine">{places[match.kind]}</span>
       </span>
-      {showImage && match.figure && (
-        <Picture source={{ path: hit.path, ...match.figure }} version={hit.modified} />
-      )}
+      {showImage && match.picture && <Picture source={{ path: hit.path, ...match.picture }} />}
     </>
   );
 });
