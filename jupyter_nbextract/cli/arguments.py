@@ -55,6 +55,9 @@ def _reading(command: argparse.ArgumentParser) -> argparse.ArgumentParser:
         group.add_argument(
             flag, type=_positive, default=limit, metavar="N", help=f"the largest {what} to read"
         )
+    group.add_argument(
+        "--no-text-notebooks", action="store_true", help="take no script or Markdown file for a notebook"
+    )
     return command
 
 

@@ -21,7 +21,7 @@ _FEW_FILES, _FEW_BYTES = 8, 16 * MIB
 
 def extract(arguments: Namespace) -> int:
     paths = arguments.paths or ["-"]
-    targets = _targets(paths)
+    targets = _targets(paths, arguments)
     several = len(paths) > 1 or os.path.isdir(paths[0])
     render: Callable[[Document], Report]
     wanted = TEXT
@@ -41,7 +41,7 @@ def extract(arguments: Namespace) -> int:
 def check(arguments: Namespace) -> int:
     execute = "never" if arguments.no_execute else "auto"
     render = partial(reports.as_faults, execute=execute, ignored=frozenset(arguments.ignore))
-    return _run(_job(arguments, render), _targets(arguments.paths or ["."]))
+    return _run(_job(arguments, render), _targets(arguments.paths or ["."], arguments))
 
 
 def export(arguments: Namespace) -> int:
@@ -55,7 +55,7 @@ def export(arguments: Namespace) -> int:
     )
     if not os.path.isdir(folder := arguments.folder):
         raise Failure(f"{folder} is not a folder.")
-    targets = [Target(os.path.join(folder, path), path) for path in _notebooks_in(folder)]
+    targets = list(_notebooks_in(folder, arguments))
     return _run(_job(arguments, partial(reports.as_row, layout=layout)), targets)
 
 
@@ -92,29 +92,35 @@ def _job(arguments: Namespace, render: Callable[[Document], Report], wanted: Wan
     limits = Limits(
         max_document_bytes=arguments.max_document_bytes, max_string_bytes=arguments.max_string_bytes
     )
-    return Job(render, arguments.thumbnail_fallback, limits, wanted)
+    return Job(render, arguments.thumbnail_fallback, limits, wanted, not arguments.no_text_notebooks)
 
 
-def _targets(paths: list[str]) -> list[Target]:
+def _targets(paths: list[str], arguments: Namespace) -> list[Target]:
     if "-" in paths and len(paths) > 1:
         raise Failure("Standard input cannot be read together with files.")
-    files: list[str] = []
+    targets: list[Target] = []
     for path in paths:
-        inside = (os.path.normpath(os.path.join(path, found)) for found in _notebooks_in(path))
-        files += inside if os.path.isdir(path) else [path]
-    return [Target(file, file) for file in files]
+        inside = (
+            each._replace(shown=os.path.normpath(each.os_path)) for each in _notebooks_in(path, arguments)
+        )
+        targets += inside if os.path.isdir(path) else [Target(path, path)]
+    return targets
 
 
-def _notebooks_in(folder: str) -> Iterator[str]:
-    from ..config.settings import Settings
-    from ..files.scan import scan
+def _notebooks_in(folder: str, arguments: Namespace) -> Iterator[Target]:
+    from ..config.settings import Rules, Settings
+    from ..files.fingerprint import twin_in
+    from ..files.selection import notebooks_on_disk
 
-    listing = scan(Settings(root=os.path.abspath(folder), index_dir=""), [""])
+    rules = Rules(text_notebooks=not arguments.no_text_notebooks)
+    listing = notebooks_on_disk(Settings(root=os.path.abspath(folder), index_dir="", rules=rules))
     if "" in listing.skipped:
         raise Failure(f"{folder} cannot be listed: {listing.skipped['']}.")
     for path, why in listing.skipped.items():
         complain(f"{os.path.join(folder, path)}: skipped: {why}")
-    yield from sorted(listing.fingerprints)
+    for path, fingerprint in sorted(listing.fingerprints.items()):
+        twin = twin_in(fingerprint)
+        yield Target(os.path.join(folder, path), path, twin and os.path.join(folder, twin[0]))
 
 
 def _is_short_work(targets: list[Target]) -> bool:
@@ -133,7 +139,7 @@ def _run(job: Job, targets: list[Target]) -> int:
         for line in report.complaints:
             complain(line)
 
-    if targets == [("-", "-")]:
+    if targets == [Target("-", "-")]:
         deliver(job.render(job.read(sys.stdin.buffer)))
     elif _is_short_work(targets):
         for target in targets:

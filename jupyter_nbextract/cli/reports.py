@@ -14,8 +14,10 @@ from ..notebook.damage import DAMAGE_CODES, Damage
 from ..notebook.limits import Limits
 from ..notebook.model import Document, Fallback, Origin, cells_of, execute_setting_of
 from ..notebook.reader import Source, failure, read
+from ..notebook.readers.table import stem
 from ..notebook.text import without_surrogates
-from ..notebook.wanted import Wanted
+from ..notebook.twins import with_twin
+from ..notebook.wanted import TWIN, Wanted
 from .terminal import harmless, harmless_json, one_line, warning_line
 
 
@@ -23,6 +25,8 @@ class Target(NamedTuple):
     os_path: str
     # The path to report.
     shown: str
+    # On disk, a paired text file that is newer.
+    twin: str | None = None
 
     @property
     def size(self) -> int:
@@ -44,16 +48,25 @@ class Job:
     fallback: Fallback
     limits: Limits
     wanted: Wanted
+    text_notebooks: bool
 
     def read(self, source: Source) -> Document:
         return read(
-            source, self.fallback, self.limits, self.wanted, source if isinstance(source, str) else ""
+            source,
+            self.fallback,
+            self.limits,
+            self.wanted,
+            source if isinstance(source, str) and self.text_notebooks else "",
         )
 
     def run(self, targets: list[Target]) -> list[Report]:
-        return [
-            self.render(replace(self.read(path), path=without_surrogates(shown))) for path, shown in targets
-        ]
+        return [self.render(self._document(target)) for target in targets]
+
+    def _document(self, target: Target) -> Document:
+        document = replace(self.read(target.os_path), path=without_surrogates(target.shown))
+        if target.twin:
+            return with_twin(document, read(target.twin, self.fallback, self.limits, TWIN, target.twin))
+        return document
 
     def give_up(self, target: Target, code: str) -> Report:
         shown = without_surrogates(target.shown)
@@ -96,9 +109,7 @@ def as_row(document: Document, layout: RowLayout) -> Report:
 def as_images(document: Document, folder: str, base: str | None) -> Report:
     """With `base`, there are several notebooks under it, and each gets a folder of its own."""
     if base is not None:
-        folder = os.path.join(
-            folder, os.path.relpath(document.path or "", base).removesuffix(".ipynb") + "_files"
-        )
+        folder = os.path.join(folder, stem(os.path.relpath(document.path or "", base)) + "_files")
     saved = []
     for name, image in named_images(document):
         os.makedirs(folder, exist_ok=True)

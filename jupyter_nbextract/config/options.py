@@ -37,6 +37,9 @@ class Options(Configurable):
         list(DEFAULT_EXCLUDE),
         help="Globs for what is neither indexed nor watched: names, or with a slash, paths from the root.",
     ).tag(config=True)
+    text_notebooks = Bool(
+        True, help="Also read notebooks that are text files: Jupytext, Quarto, marimo and the like."
+    ).tag(config=True)
     workers = Integer(min=1, help="Worker processes for each kind of work, such as indexing.").tag(
         config=True
     )
@@ -74,7 +77,7 @@ class Options(Configurable):
     def workspace_settings(
         self, root: str, *, manager: str = "", on_disk: bool = True, **visibility: Any
     ) -> Settings:
-        """`visibility` is the contents manager's `allow_hidden` and `hide_globs`."""
+        """`visibility` holds the fields of Rules that the server decides, such as `allow_hidden`."""
         root = os.path.abspath(root)
         cluster = self._cluster()
         attached = self.opensearch_collections.items() if cluster else ()
@@ -82,7 +85,12 @@ class Options(Configurable):
         return Settings(
             root=root,
             index_dir=os.path.abspath(os.path.expanduser(self.index_dir)),
-            rules=Rules(tuple(self.exclude), mounts=tuple(folder for folder, _ in collections), **visibility),
+            rules=Rules(
+                tuple(self.exclude),
+                mounts=tuple(folder for folder, _ in collections),
+                text_notebooks=self.text_notebooks,
+                **visibility,
+            ),
             fallback=cast(Fallback, self.thumbnail_fallback),
             limits=Limits(max_document_bytes=self.max_document_bytes, max_string_bytes=self.max_string_bytes),
             manager=manager,

@@ -8,8 +8,9 @@ from functools import cached_property
 
 from ..notebook.limits import MIB, Limits
 from ..notebook.model import Fallback
+from ..notebook.readers.pairing import CONFIG_NAMES
+from ..notebook.readers.table import is_ipynb, may_be_text_notebook
 
-SUFFIX = ".ipynb"
 # Copies of notebooks, whatever `exclude` and `allow_hidden` say: Jupyter's own, and each system's trash.
 _NEVER_INDEXED = (
     ".ipynb_checkpoints",
@@ -54,6 +55,15 @@ class Rules:
     allow_hidden: bool = False
     # Folders that a collection covers.
     mounts: tuple[str, ...] = ()
+    text_notebooks: bool = True
+    # Whether whoever may see a paired notebook may see its twin's words.
+    shows_twins: bool = True
+
+    def wants(self, name: str) -> bool:
+        """Whether a file of this name may be a notebook, or say how notebooks are paired."""
+        return is_ipynb(name) or (
+            self.text_notebooks and (may_be_text_notebook(name) or name in CONFIG_NAMES)
+        )
 
     @cached_property
     def _globs(self) -> tuple[re.Pattern[str], re.Pattern[str]]:
@@ -73,6 +83,10 @@ class Rules:
         names, paths = self._globs
         hidden = name.startswith(".") and not self.allow_hidden
         return not (hidden or names.match(name) or paths.match(path) or path in self.mounts)
+
+    def admit_file(self, path: str, name: str) -> bool:
+        """Jupytext's configuration counts even under a hidden name."""
+        return self.admit_entry(path, name) or (self.text_notebooks and name in CONFIG_NAMES)
 
     def admit(self, path: str) -> bool:
         parts = path.split("/") if path else []

@@ -3,6 +3,9 @@
 import os
 from datetime import UTC, datetime
 
+# Parts a fingerprint from what is stored with it.
+SEPARATOR = "|"
+
 
 def fingerprint_of(status: os.stat_result) -> str:
     # ctime also moves when a copy preserves size and mtime, and when permissions change.
@@ -26,3 +29,18 @@ def mtime_ns_in(fingerprint: str) -> int:
 
 def modified_in(fingerprint: str) -> datetime:
     return datetime.fromtimestamp(mtime_ns_in(fingerprint) / 1e9, UTC)
+
+
+def with_twin(fingerprint: str, twin: str, twin_fingerprint: str) -> str:
+    """For a notebook that is read together with its text twin."""
+    return SEPARATOR.join([fingerprint, twin_fingerprint, twin])
+
+
+def without_twin(fingerprint: str) -> str:
+    return fingerprint.partition(SEPARATOR)[0]
+
+
+def twin_in(fingerprint: str) -> tuple[str, str] | None:
+    """The twin's path and fingerprint."""
+    parts = fingerprint.split(SEPARATOR, 2)
+    return (parts[2], parts[1]) if len(parts) == 3 else None

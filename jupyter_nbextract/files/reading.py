@@ -11,7 +11,8 @@ from ..config.settings import Settings
 from ..notebook.damage import Damage
 from ..notebook.model import Document, Origin
 from ..notebook.reader import failure, read
-from ..notebook.wanted import FIGURES, Wanted
+from ..notebook.twins import with_twin
+from ..notebook.wanted import FIGURES, TWIN, Wanted
 from .fingerprint import current_fingerprint, size_in
 
 # Jupyter saves by rewriting a file in place, so a damaged file this young may only be half written.
@@ -30,9 +31,14 @@ class NotebookFile(NamedTuple):
     content: str | None = None
     # Why it will not be read: a code, and for `unreadable` the cause.
     damage: tuple[str, str] | None = None
+    # A text twin whose words go with it.
+    twin: "NotebookFile | None" = None
 
 
 def read_file(settings: Settings, file: NotebookFile, wanted: Wanted = FIGURES) -> Document:
+    if file.twin:
+        notebook = read_file(settings, file._replace(twin=None), wanted)
+        return with_twin(notebook, read_file(settings, file.twin, TWIN))
     name = file.path.rpartition("/")[2]
     if file.damage:
         code, cause = file.damage
@@ -40,10 +46,11 @@ def read_file(settings: Settings, file: NotebookFile, wanted: Wanted = FIGURES) 
         return failure(
             damage, Origin(name=name, size=size_in(file.fingerprint), modified=file.modified), file.path
         )
+    known_as = name if settings.rules.text_notebooks else ""
     if file.content is None:
-        document = read(settings.os_path(file.path), settings.fallback, settings.limits, wanted)
+        document = read(settings.os_path(file.path), settings.fallback, settings.limits, wanted, known_as)
         return replace(document, path=file.path)
-    document = read(binascii.a2b_base64(file.content), settings.fallback, settings.limits, wanted)
+    document = read(binascii.a2b_base64(file.content), settings.fallback, settings.limits, wanted, known_as)
     return replace(
         document, path=file.path, origin=replace(document.origin, name=name, modified=file.modified)
     )

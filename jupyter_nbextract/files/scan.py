@@ -1,4 +1,4 @@
-"""Walks the disk for notebooks.
+"""Walks the disk for files that may be notebooks. `selection.py` says which are.
 
 A link to a folder is followed only out of the workspace, and each real folder is listed under one path:
 that ends loops, and lists no notebook twice. Of several links to one folder, the first by path has it.
@@ -8,12 +8,14 @@ import errno
 import heapq
 import os
 import stat
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import PurePath
 from typing import NamedTuple
 
-from ..config.settings import SUFFIX, Settings
+from ..config.settings import Settings
+from ..notebook.readers.table import is_ipynb, may_be_text_notebook, text_format
 from ..notebook.text import without_surrogates
 from . import attributes
 from .disks import is_on_network, network_mounts
@@ -47,12 +49,8 @@ class Listing:
     placeholders: set[str] = field(default_factory=set)
 
 
-def may_be_notebook(name: str) -> bool:
-    return name.endswith(SUFFIX)
-
-
 def scan(settings: Settings, scopes: list[str], links: Mapping[str, FolderLink] | None = None) -> Listing:
-    """Find the notebooks in these scopes. `links` are those of the listing before."""
+    """List these scopes. `links` are those of the listing before."""
     if "" not in scopes:
         known, inside = dict(links or {}), set(scopes)
         listing = _Walk(settings, scopes, known).run()
@@ -107,7 +105,8 @@ class _Walk:
         for name in scope.split("/"):
             path = f"{folder.path}/{name}".lstrip("/")
             try:
-                if not (self._settings.rules.admit_entry(path, name) and _is_spelled(folder.real, name)):
+                admit = self._settings.rules.admit_file if path == scope else self._settings.rules.admit_entry
+                if not (admit(path, name) and _is_spelled(folder.real, name)):
                     return
                 if path == scope:
                     self._visit(folder, path, name)
@@ -121,16 +120,31 @@ class _Walk:
             folder = folder.linked(path, real) if linked else folder._replace(path=path, real=real)
 
     def _list(self, folder: _Folder) -> None:
-        prefix = folder.path and folder.path + "/"
+        prefix, rules = folder.path and folder.path + "/", self._settings.rules
+        quick = rules.text_notebooks and sys.platform == "linux"
         try:
             self._note_disk(folder)
             with os.scandir(folder.real) as entries:
                 self._listing.folders.append(folder.path)
                 for entry in entries:
                     name = entry.name
-                    wanted = may_be_notebook(name) or entry.is_symlink() or entry.is_dir()
-                    if wanted and self._settings.rules.admit_entry(prefix + name, name):
-                        self._visit(folder, prefix + name, name)
+                    path = prefix + name
+                    # Scripts come by the thousand, and on Linux a plain one needs none of _visit's checks.
+                    if (
+                        quick
+                        and may_be_text_notebook(name)
+                        and path.isascii()
+                        and entry.is_file(follow_symlinks=False)
+                    ):
+                        try:
+                            if rules.admit_entry(path, name):
+                                self._listing.fingerprints[path] = fingerprint_of(entry.stat())
+                        except OSError as error:
+                            self._failed(path, error)
+                    elif (rules.wants(name) or entry.is_symlink() or entry.is_dir()) and rules.admit_file(
+                        path, name
+                    ):
+                        self._visit(folder, path, name)
         except OSError as error:
             self._failed(folder.path, error)
 
@@ -142,8 +156,8 @@ class _Walk:
         except OSError as error:
             self._failed(path, error)
             return
-        is_folder = stat.S_ISDIR(status.st_mode)
-        if not (is_folder or may_be_notebook(name)) or self._is_hidden(status):
+        is_folder, rules = stat.S_ISDIR(status.st_mode), self._settings.rules
+        if not (rules.admit_entry(path, name) if is_folder else rules.wants(name)) or self._is_hidden(status):
             return
         if not path.isascii() and without_surrogates(path) != path:
             self._skip(path, "its name is not UTF-8, so Jupyter cannot open it")
@@ -198,7 +212,10 @@ class _Walk:
             self._listing.unknown.add(path)
 
     def _skip(self, path: str, why: str) -> None:
-        self._listing.skipped[without_surrogates(path)] = why
+        # Most scripts and pages are no notebooks, and would crowd out those that are.
+        name = path.rpartition("/")[2]
+        if is_ipynb(name) or not self._settings.rules.wants(name) or text_format(name, b""):
+            self._listing.skipped[without_surrogates(path)] = why
 
 
 def _real(os_path: str) -> str:

@@ -1,6 +1,7 @@
 """Where a workspace's notebooks come from. This is the plain disk; the server adds contents managers."""
 
 from ..config.settings import Settings
+from .fingerprint import twin_in
 from .reading import NotebookFile
 from .scan import Listing
 
@@ -20,3 +21,11 @@ class Storage:
     async def fetch(self, path: str, fingerprint: str) -> NotebookFile:
         """What a worker needs in order to read this notebook."""
         return NotebookFile(path, fingerprint)
+
+    async def fetch_with_twin(self, path: str, fingerprint: str) -> NotebookFile:
+        file, twin = await self.fetch(path, fingerprint), twin_in(fingerprint)
+        return file._replace(twin=await self.fetch(*twin)) if twin else file
+
+    async def contents(self, files: dict[str, str]) -> dict[str, str]:
+        """What a worker needs in order to sniff these files: nothing, if it can read them itself."""
+        return {}

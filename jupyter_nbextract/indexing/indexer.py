@@ -7,18 +7,19 @@ import time
 from collections.abc import Iterable
 from itertools import islice
 
-from ..config.settings import parse_deadline
-from ..errors import DeadlineMissed, Error, IndexDamaged, WorkerDied
-from ..files.fingerprint import modified_in, size_in
+from ..config.settings import MAX_PARSE_SECONDS, parse_deadline
+from ..errors import DeadlineMissed, Error, IndexDamaged, IndexUnavailable, WorkerDied
+from ..files.fingerprint import modified_in, size_in, twin_in, without_twin
 from ..files.reading import NotebookFile
 from ..files.scan import FolderLink, Listing
 from ..files.scopes import lies_in
+from ..files.selection import Pairing
 from ..files.storage import Storage
 from ..search.backends.base import Summary
 from ..workers.pool import Pool
 from . import jobs
 from .indexes import remove_old_indexes
-from .scheduler import Compact, Job, Scan, Scheduler, Write
+from .scheduler import Compact, Job, Scan, Scheduler, Sniff, Write
 from .watching.manager import WatchManager
 
 _MAX_SKIPPED = 50
@@ -37,7 +38,9 @@ class Indexer:
         self.written = 0
         settings = self._settings = storage.settings
         self._storage, self._log = storage, log
-        self._scheduler = Scheduler(workers, scan_interval)
+        # Nobody searches during a single run, and the order costs a second walk.
+        ipynb_first = settings.rules.text_notebooks and scan_interval is not None
+        self._scheduler = Scheduler(workers, scan_interval, ipynb_first=ipynb_first)
         # One more than the writers, so that a scan never waits behind a long batch.
         # On a hub, where every server's memory counts hundreds of times, it may.
         self._pool = Pool(
@@ -45,6 +48,7 @@ class Indexer:
         )
         self._watches = WatchManager(settings, log, self.request_scan) if watch else None
         self._links: dict[str, FolderLink] = {}
+        self._pairing = Pairing()
         self._blamed: set[tuple[str, str]] = set()
         self._tasks: set[asyncio.Task[None]] = set()
         self._timer: asyncio.TimerHandle | None = None
@@ -112,6 +116,8 @@ class Indexer:
             match job:
                 case Scan():
                     await self._scan(job)
+                case Sniff():
+                    await self._sniff(job)
                 case Write():
                     await self._write(job)
                 case Compact():
@@ -126,16 +132,27 @@ class Indexer:
         listing = await self._storage.listing(job.scopes)
         listed_in = time.monotonic() - began
         found = await self._pool.run(
-            jobs.compare, self._settings, job.scopes, listing, self._links, deadline=None
+            jobs.compare,
+            self._settings,
+            job.scopes,
+            listing,
+            self._links,
+            self._pairing,
+            job.ipynb_only,
+            deadline=None,
         )
         # Asked before anything moves: a folder may have been renamed to what the contents manager hides.
-        listed = await self._storage.listed(list(found.stale))
+        twins = {path: twin[0] for path, each in found.stale.items() if (twin := twin_in(each))}
+        listed = await self._storage.listed([*found.stale, *twins.values()])
+        for path in (path for path, twin in twins.items() if twin not in listed):
+            found.stale[path] = without_twin(found.stale[path])
         gone = [*found.gone, *(found.outdated - listed)]
         summary = found.summary
         if gone:
             moves = {old: new for old, new in found.moves.items() if new in listed}
             summary = await self._pool.run(jobs.rearrange, self._settings, gone, moves, deadline=None)
         self._note_listing(found.listing)
+        self._pairing = found.selection.pairing
         if self._watches:
             await self._watches.update(found.listing)
         self._note_summary(summary)
@@ -146,6 +163,16 @@ class Indexer:
             unknown=found.listing.unknown,
             epoch=found.summary.epoch,
             seconds=listed_in + found.seconds,
+            selection=found.selection,
+        )
+
+    async def _sniff(self, job: Sniff) -> None:
+        contents = await self._storage.contents(job.files)
+        result = await self._pool.run(
+            jobs.sniff, self._settings, job.files, contents, deadline=MAX_PARSE_SECONDS
+        )
+        self._scheduler.sniffed(
+            job, time.monotonic(), notable=result.notable, unread=result.unread, epoch=result.epoch
         )
 
     def _note_listing(self, listing: Listing) -> None:
@@ -161,7 +188,7 @@ class Indexer:
             # A record that only names damage is quick to make; any wait is the index's.
             deadline = None
         else:
-            files = [await self._storage.fetch(*entry) for entry in job.files.items()]
+            files = [await self._storage.fetch_with_twin(*entry) for entry in job.files.items()]
             deadline = 2 * parse_deadline(sum(map(size_in, job.files.values())))
         result = await self._pool.run(jobs.write, self._settings, files, deadline=deadline)
         self.written += result.written
@@ -196,6 +223,8 @@ class Indexer:
         before = self.problem
         self._scheduler.failed(job, time.monotonic(), error)
         if self.problem == before:
+            if isinstance(job, Sniff) and not isinstance(error, IndexUnavailable):
+                self._log.warning("Could not look at %d files: %r", len(job.files), error)
             if isinstance(error, IndexDamaged) and not before:
                 self._log.warning("%s", error)
         elif isinstance(error, Error):

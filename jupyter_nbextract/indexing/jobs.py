@@ -3,17 +3,21 @@
 import time
 import zlib
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
 from ..config.settings import Settings
 from ..errors import RecordsRejected
-from ..files.fingerprint import current_fingerprint, mtime_ns_in
+from ..files.fingerprint import current_fingerprint, mtime_ns_in, without_twin
 from ..files.reading import NotebookFile, read_file
 from ..files.scan import FolderLink, Listing, scan
 from ..files.scopes import lies_in
+from ..files.selection import Pairing, Selection, select
+from ..files.verdicts import sniff as sniff_files
+from ..notebook.readers.table import is_ipynb
 from ..notebook.text import without_surrogates
 from ..notebook.wanted import EVERYTHING_SEEN
-from ..search.backends.base import Record, Summary
+from ..search.backends.base import Index, Record, Summary
 from ..search.records import record
 from .indexes import collection, own_index
 
@@ -32,6 +36,8 @@ class Comparison(NamedTuple):
     moves: dict[str, str]
     # Without its fingerprints: the server has no use for those.
     listing: Listing
+    # Without its notebooks, likewise.
+    selection: Selection
     summary: Summary
     seconds: float
 
@@ -46,29 +52,74 @@ class WriteResult(NamedTuple):
     rejected: dict[str, str]
 
 
+class SniffResult(NamedTuple):
+    epoch: str
+    # Those that are not ordinary files.
+    notable: list[str]
+    unread: list[str]
+
+
 def compare(
     settings: Settings,
     scopes: list[str],
     listing: Listing | None = None,
     links: Mapping[str, FolderLink] | None = None,
+    pairing: Pairing | None = None,
+    ipynb_only: bool = False,
 ) -> Comparison:
     """How the index differs from these scopes, as listed or else as found on disk."""
     with own_index(settings) as index:
         began = time.monotonic()
         # Read before the scan: a record that another process adds meanwhile must not look deleted.
         indexed = _this_share(settings, index.fingerprints(map(without_surrogates, scopes)))
-        listing = listing or scan(settings, scopes, links)
+        rules = replace(settings.rules, text_notebooks=False) if ipynb_only else settings.rules
+        listing = listing or scan(replace(settings, rules=rules), scopes, links)
         if "" in listing.scopes and "" not in scopes:
-            return compare(settings, [""])
-        found, listing.fingerprints = _this_share(settings, listing.fingerprints), {}
+            return compare(settings, [""], pairing=pairing, ipynb_only=ipynb_only)
+        if rules.text_notebooks:
+            selection = _select(settings, index, listing, pairing or Pairing())
+            selection.doubted |= selection.unsniffed.keys() & indexed.keys() & selection.undecided
+        else:
+            # What the index holds of text notebooks and twins stays as it is.
+            indexed = {
+                path: each if each.endswith(_UNREAD) else without_twin(each)
+                for path, each in indexed.items()
+                if is_ipynb(path)
+            }
+            selection = Selection(
+                notebooks={p: each for p, each in listing.fingerprints.items() if is_ipynb(p)}
+            )
+        found = _this_share(settings, selection.notebooks)
+        listing.fingerprints, selection.notebooks = {}, {}
         changed = (entry for entry in found.items() if indexed.get(entry[0]) != entry[1])
         stale = dict(sorted(changed, key=lambda entry: mtime_ns_in(entry[1]), reverse=True))
-        kept = listing.unknown | listing.placeholders
+        kept = listing.unknown | listing.placeholders | selection.undecided
+        selection.undecided = set()
         gone = [path for path in indexed if path not in found and not lies_in(path, kept)]
         moves = _moves(gone, indexed, stale) if settings.on_disk else {}
         seconds = time.monotonic() - began
         return Comparison(
-            stale, stale.keys() & indexed.keys(), gone, moves, listing, index.summary(), seconds
+            stale, stale.keys() & indexed.keys(), gone, moves, listing, selection, index.summary(), seconds
+        )
+
+
+def _select(settings: Settings, index: Index, listing: Listing, pairing: Pairing) -> Selection:
+    verdicts = index.verdicts(map(without_surrogates, listing.scopes))
+    kept = listing.unknown | listing.placeholders
+    if gone := [path for path in verdicts.keys() - listing.fingerprints.keys() if not lies_in(path, kept)]:
+        index.put_verdicts(dict.fromkeys(gone))
+    selection = select(listing, verdicts, pairing)
+    if not settings.rules.shows_twins:
+        selection.notebooks = {path: without_twin(each) for path, each in selection.notebooks.items()}
+    return selection
+
+
+def sniff(settings: Settings, files: dict[str, str], contents: dict[str, str]) -> SniffResult:
+    verdicts, unread = sniff_files(settings, files, contents)
+    with own_index(settings) as index:
+        index.put_verdicts(verdicts)
+        return SniffResult(
+            index.epoch(), [path for path in verdicts if verdicts[path] != files[path]], unread
         )
 
 
@@ -118,7 +169,7 @@ def write(settings: Settings, files: list[NotebookFile]) -> WriteResult:
         unsettled = [
             file.path
             for file in (files if settings.on_disk else ())
-            if current_fingerprint(settings.os_path(file.path)) != file.fingerprint
+            if current_fingerprint(settings.os_path(file.path)) != without_twin(file.fingerprint)
         ]
         return WriteResult(index.summary(), len(records) - len(rejected), unread, unsettled, rejected)
 

@@ -1,26 +1,30 @@
 """Decides which indexing job runs next. A state machine: it does no I/O, and is told the time.
 
-A file goes from a scan's `stale` to the queue, to a write, and is then forgotten. No failure drops it:
+A notebook goes from a scan's `stale` to the queue, to a write, and is then forgotten. A file that may be one
+goes from `unsniffed` to a sniff, and if that finds anything, to another scan. No failure drops either:
 
 | What failed | What follows |
 |---|---|
 | The index, or every worker | All work pauses, for longer each time, and the job is run again |
 | A write, for any other reason | Its files are suspects. One that fails again alone is recorded as damaged |
-| Reading one file or folder | It is scanned again, ever more rarely, until that works |
+| Reading a file or folder, or a sniff | It is scanned again, ever more rarely, until that works |
 """
 
 import math
 from collections import OrderedDict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import NamedTuple
 
 from ..errors import Busy, DeadlineMissed, IndexDamaged, IndexUnavailable, WorkerDied, WorkerUnavailable
 from ..files.fingerprint import size_in
 from ..files.scopes import lies_in, outermost
+from ..files.selection import Selection
 from ..notebook.limits import MIB
 
 BATCH_FILES, _BATCH_BYTES = 128, 10 * MIB
+_SNIFFED_FILES, _SNIFFED_BYTES = 4000, 32 * MIB
 # Against what a watch can miss, such as a change of a link on the way to a link's target.
 _WATCHED_SCAN_SECONDS = 600.0
 # Scanning takes at most this share of the time.
@@ -35,6 +39,15 @@ class Scan:
     scopes: list[str]
     # Whether the index is known to be behind until this scan ends. A routine scan is not awaited.
     awaited: bool
+    ipynb_only: bool = False
+    # Whether there were writes to come when it began.
+    beside_writes: bool = False
+
+
+@dataclass(eq=False)
+class Sniff:
+    # Fingerprints by path.
+    files: dict[str, str]
 
 
 @dataclass(eq=False)
@@ -51,7 +64,7 @@ class Compact:
     pass
 
 
-Job = Scan | Write | Compact
+Job = Scan | Sniff | Write | Compact
 
 
 class _Suspect(NamedTuple):
@@ -74,12 +87,18 @@ class Scheduler:
     # With None, it scans only when asked to and never compacts.
     scan_interval: float | None
     watching: bool = False
+    # While this holds, scans leave text files alone. It ends when the .ipynb files have all been written.
+    ipynb_first: bool = False
     # Why the index is behind and staying so.
     problem: str | None = None
 
     _scopes: set[str] = field(default_factory=lambda: {""})
     _awaited: bool = True
     _queue: OrderedDict[str, str] = field(default_factory=OrderedDict)
+    _unsniffed: dict[str, str] = field(default_factory=dict)
+    # To be scanned once they are sniffed, and once no write is left.
+    _after_sniff: set[str] = field(default_factory=set)
+    _after_writes: set[str] = field(default_factory=set)
     _suspects: dict[str, _Suspect] = field(default_factory=dict)
     _retries: dict[str, _Retry] = field(default_factory=dict)
     # With each job, whether it began after the last pause. Only then does its success end the problem.
@@ -100,9 +119,11 @@ class Scheduler:
     def busy(self) -> bool:
         """If this is false and there is no problem, the index holds every change that is known."""
         running = any(
-            isinstance(job, Write) or (isinstance(job, Scan) and job.awaited) for job in self._running
+            isinstance(job, Write | Sniff) or (isinstance(job, Scan) and job.awaited) for job in self._running
         )
-        waiting = self._awaited or bool(self._queue or self._suspects)
+        waiting = self._awaited or bool(
+            self._queue or self._suspects or self._unsniffed or self._after_writes
+        )
         return running or (waiting and self._paused_until is None)
 
     def request_scan(self, scopes: Iterable[str] = ("",), *, awaited: bool = True) -> None:
@@ -117,11 +138,16 @@ class Scheduler:
         self.request_scan()
 
     def next_job(self, now: float) -> Job | None:
-        """Call it until it gives None. Each job ends in `scanned`, `written`, `compacted` or `failed`."""
+        """Call it until it gives None. Each job ends in `failed`, or in `scanned`, `written` and so on."""
         if self._paused_until is not None and now < self._paused_until:
             return None
         self._paused_until = None
-        if job := self._next_scan(now) or self._next_write(now) or self._next_compaction():
+        if (
+            job := self._next_scan(now)
+            or self._next_sniff()
+            or self._next_write(now)
+            or self._next_compaction()
+        ):
             self._running[job] = True
         return job
 
@@ -148,19 +174,42 @@ class Scheduler:
             if retry.due <= now:
                 self._retries[path] = retry._replace(due=math.inf)
                 self._scopes.add(path)
+        if self._after_writes and not self.pending:
+            self.request_scan(self._after_writes)
+            self._after_writes, self.ipynb_first = set(), False
         if self._routine_scan_due() <= now:
             self._scopes.add("")
         if not self._scopes:
             return None
-        scan = Scan(outermost(self._scopes), self._awaited)
+        scan = Scan(outermost(self._scopes), self._awaited, self.ipynb_first, bool(self.pending))
         self._scopes, self._awaited = set(), False
         return scan
 
     def _being_written(self) -> set[str]:
         return {path for job in self._running if isinstance(job, Write) for path in job.files}
 
+    def _writers_are_busy(self) -> bool:
+        return sum(not isinstance(job, Scan) for job in self._running) >= self.writers
+
+    def _next_sniff(self) -> Sniff | None:
+        # A few files are what someone has just saved. Many wait for the files that are known to be notebooks.
+        if self._writers_are_busy() or (self._queue and len(self._unsniffed) > BATCH_FILES):
+            return None
+        taken = [job.files for job in self._running if isinstance(job, Sniff)]
+        batch: dict[str, str] = {}
+        size = 0
+        for path, fingerprint in islice(self._unsniffed.items(), _SNIFFED_FILES):
+            if (size := size + size_in(fingerprint)) > _SNIFFED_BYTES and batch:
+                break
+            batch[path] = fingerprint
+        for path in set().union(*(batch.keys() & files.keys() for files in taken)):
+            del batch[path]
+        for path in batch:
+            del self._unsniffed[path]
+        return Sniff(batch) if batch else None
+
     def _next_write(self, now: float) -> Write | None:
-        if sum(not isinstance(job, Scan) for job in self._running) >= self.writers:
+        if self._writers_are_busy():
             return None
         # Two workers on one path could finish in the wrong order.
         taken = self._being_written()
@@ -183,7 +232,7 @@ class Scheduler:
 
     def _next_compaction(self) -> Compact | None:
         wanted = self._needs_compacting and self.scan_interval is not None
-        return Compact() if wanted and not (self._running or self.pending) else None
+        return Compact() if wanted and not (self._running or self.pending or self._unsniffed) else None
 
     def scanned(
         self,
@@ -194,19 +243,49 @@ class Scheduler:
         unknown: Collection[str],
         epoch: str,
         seconds: float,
+        selection: Selection | None = None,
     ) -> None:
         """`stale` must be read, first things first. `unknown` could not be listed."""
-        scopes = set(job.scopes)
+        scopes, selection = set(job.scopes), selection or Selection()
         if "" in scopes:
             self._last_full_scan, self._full_scan_seconds = now, seconds
         for path in list(self._retries):
-            if lies_in(path, scopes) and path not in stale and path not in unknown:
+            if lies_in(path, scopes) and not (
+                path in stale or path in unknown or path in selection.unsniffed
+            ):
                 del self._retries[path]
         for path in unknown:
             if not self._is_waiting_to_retry(path, None):
                 self._retry_later(path, None, now)
         self._enqueue({path: each for path, each in stale.items() if not self._is_known(path, each)})
+        self._follow_up(job, selection)
         self._needs_compacting |= job.awaited
+        self._succeeded(job, epoch, recovered=not self.pending)
+
+    def _follow_up(self, job: Scan, selection: Selection) -> None:
+        waiting = [path for path in self._retries if path in selection.unsniffed]
+        self._unsniffed |= selection.unsniffed
+        for path in waiting:
+            if self._is_waiting_to_retry(path, selection.unsniffed[path]):
+                del self._unsniffed[path]
+        self._after_sniff |= selection.doubted
+        self.request_scan(selection.follow_up)
+        if job.ipynb_only:
+            self._after_writes.update(job.scopes)
+        elif job.beside_writes:
+            self._after_writes |= selection.paired
+
+    def sniffed(
+        self, job: Sniff, now: float, *, notable: Collection[str], unread: Collection[str], epoch: str
+    ) -> None:
+        """`notable` are not ordinary files. `unread` met a fault that may pass."""
+        for path in (self._retries.keys() & job.files.keys()).difference(unread, notable):
+            del self._retries[path]
+        for path in unread:
+            self._retry_later(path, job.files[path], now)
+        doubted = self._after_sniff.intersection(job.files).difference(unread)
+        self._after_sniff -= doubted - self._unsniffed.keys()
+        self.request_scan([*notable, *doubted])
         self._succeeded(job, epoch, recovered=not self.pending)
 
     def _is_known(self, path: str, fingerprint: str) -> bool:
@@ -262,8 +341,14 @@ class Scheduler:
         if isinstance(job, Write) and not (affects_all or job.blame):
             self._suspect(job, now, error)
             return
+        if isinstance(job, Sniff) and not affects_all:
+            for path, fingerprint in job.files.items():
+                self._retry_later(path, fingerprint, now)
+            return
         if isinstance(job, Scan):
             self.request_scan(job.scopes)
+        elif isinstance(job, Sniff):
+            self._unsniffed = job.files | self._unsniffed
         elif isinstance(job, Write):
             # Blame is dropped too: what broke the index may be what broke the read.
             self._enqueue({path: each for path, each in job.files.items() if path not in self._queue})

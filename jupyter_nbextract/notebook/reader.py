@@ -96,7 +96,7 @@ def _read_file(
     size = file.seek(0, os.SEEK_END) - start
     if may_be_text_notebook(name):
         file.seek(start)
-        if format := text_format(name, head := file.read(HEAD_BYTES)):
+        if format := text_format(name, head := file.read(HEAD_BYTES), as_twin=wanted.as_twin):
             limit = min(limits.max_document_bytes, MAX_TEXT_NOTEBOOK_BYTES)
             if size > limit:
                 return unread(name, format, limit, replace(origin, size=size))

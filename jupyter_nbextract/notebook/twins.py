@@ -5,7 +5,8 @@ The twin's cells follow the notebook's own, so that every cell and output keeps 
 
 from dataclasses import replace
 
-from .model import PASSAGE_SEPARATOR, Cell, Document, Passage, cells_of, source_of
+from .damage import DAMAGE_CODES
+from .model import PASSAGE_SEPARATOR, Cell, Document, Notice, Passage, cells_of, source_of
 
 
 def with_twin(notebook: Document, twin: Document) -> Document:
@@ -21,7 +22,14 @@ def with_twin(notebook: Document, twin: Document) -> Document:
             added.append(text.lstrip("\n"))
         cells.append(new)
     text = PASSAGE_SEPARATOR.join(filter(None, [notebook.text, *added]))
-    return replace(notebook, text=text, _cells=tuple(cells), _twin=twin.path)
+    faults = (
+        Notice(each.code, f"In {twin.origin.name}: {each.message}")
+        for each in twin.warnings
+        if each.code in DAMAGE_CODES
+    )
+    return replace(
+        notebook, warnings=(*notebook.warnings, *faults), text=text, _cells=tuple(cells), _twin=twin.path
+    )
 
 
 def twin_of(document: Document) -> str | None:

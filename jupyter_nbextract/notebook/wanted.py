@@ -22,9 +22,12 @@ class Wanted(NamedTuple):
     outputs: bool = False
     # Which images and figures come with their bytes.
     keep_data: KeepData = keep_none
+    # A pair's text twin is a notebook even if nothing in it says so.
+    as_twin: bool = False
 
 
 TEXT = Wanted(figures=False)
 TEXT_AND_IMAGES = Wanted(figures=False, keep_data=keep_all)
+TWIN = Wanted(figures=False, as_twin=True)
 FIGURES = Wanted()
 EVERYTHING_SEEN = Wanted(outputs=True)

@@ -12,6 +12,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from jupyter_core.utils import ensure_async
+from jupyter_server.auth.authorizer import AllowAllAuthorizer, Authorizer
 from jupyter_server.services.contents.filemanager import FileContentsManager
 from jupyter_server.services.contents.manager import ContentsManager
 from tornado.web import HTTPError
@@ -21,8 +22,9 @@ from ..config.settings import Settings
 from ..errors import NotFound
 from ..files.fingerprint import fingerprint_of, modified_in, size_in
 from ..files.reading import NotebookFile
-from ..files.scan import Listing, may_be_notebook
+from ..files.scan import Listing
 from ..files.storage import Storage
+from ..notebook.limits import MIB
 
 # A subclass that overrides one of the first keeps its bytes elsewhere, or in another form.
 _STORING = ("_get_os_path", "open", "_read_file", "_file_model")
@@ -40,10 +42,13 @@ _HIDING = (
 _HARMLESS_PACKAGES = ("jupyter_server", "jupytext")
 # A manager cannot tell us of a symlink loop.
 _MAX_DEPTH = 32
+MAX_SNIFFED_BYTES = 2 * MIB
 _REFUSALS = (HTTPError, OSError, ValueError)
 
 
-def storage_for(manager: ContentsManager, root: str, options: Options) -> "ManagedStorage":
+def storage_for(
+    manager: ContentsManager, root: str, options: Options, authorizer: Authorizer
+) -> "ManagedStorage":
     on_disk = isinstance(manager, FileContentsManager) and not _overriders(manager, _STORING)
     hiders = _overriders(manager, _HIDING)
     settings = options.workspace_settings(
@@ -52,6 +57,8 @@ def storage_for(manager: ContentsManager, root: str, options: Options) -> "Manag
         on_disk=on_disk,
         allow_hidden=manager.allow_hidden,
         hide_globs=tuple(manager.hide_globs),
+        # An authorizer is asked about a result's own path, and might refuse its twin's.
+        shows_twins=type(authorizer) is AllowAllAuthorizer,
     )
     return (DiskStorage if on_disk else VirtualStorage)(manager, settings)
 
@@ -154,9 +161,9 @@ class VirtualStorage(ManagedStorage):
         return _fingerprint_of(await self._model(path))
 
     async def listing(self, scopes: list[str]) -> Listing:
-        listing = Listing(scopes)
+        listing, rules = Listing(scopes), self.settings.rules
         # A scope is looked up in its parent's listing, since some managers hide files only there.
-        pending = [("", set(scopes))] if "" not in self.settings.rules.mounts else []
+        pending = [("", set(scopes))] if "" not in rules.mounts else []
         while pending:
             folder, wanted = pending.pop()
             try:
@@ -172,11 +179,12 @@ class VirtualStorage(ManagedStorage):
                 whole = folder in wanted or path in wanted
                 on_the_way = whole or any(scope.startswith(path + "/") for scope in wanted)
                 is_folder = entry["type"] == "directory"
-                if not (on_the_way and (is_folder or may_be_notebook(path))) or path.count("/") > _MAX_DEPTH:
-                    continue
-                if not self.settings.rules.admit_entry(path, entry["name"]) or not await self.shows(
-                    path, thorough=False
+                if (
+                    not (on_the_way and (is_folder or rules.wants(entry["name"])))
+                    or path.count("/") > _MAX_DEPTH
                 ):
+                    continue
+                if not rules.admit_entry(path, entry["name"]) or not await self.shows(path, thorough=False):
                     continue
                 if is_folder:
                     pending.append((path, {path} if whole else wanted))
@@ -197,6 +205,18 @@ class VirtualStorage(ManagedStorage):
             )
             return file._replace(damage=("unreadable", cause))
         return file._replace(content=await asyncio.to_thread(_as_base64, model))
+
+    async def contents(self, files: dict[str, str]) -> dict[str, str]:
+        contents = {}
+        for path, fingerprint in files.items():
+            # A manager gives only whole files, so a large one is judged by its name.
+            if size_in(fingerprint) > MAX_SNIFFED_BYTES:
+                contents[path] = ""
+            elif (file := await self.fetch(path, fingerprint)).content is not None:
+                contents[path] = file.content
+            elif file.damage and file.damage[0] == "too-large":
+                contents[path] = ""
+        return contents
 
 
 def _fingerprint_of(model: dict[str, Any]) -> str:

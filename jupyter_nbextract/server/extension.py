@@ -31,7 +31,8 @@ class NbExtract(ExtensionApp, Options):
         """Not while extensions load: Jupytext's replaces the contents manager then."""
         if self._running is None:
             assert self.serverapp
-            storage = storage_for(self.serverapp.contents_manager, self.serverapp.root_dir, self)
+            server = self.serverapp
+            storage = storage_for(server.contents_manager, server.root_dir, self, server.authorizer)
             self._running = Service(storage, self, self.log), storage
             self._running[0].indexer.start()
             asyncio.get_running_loop().run_in_executor(None, remove_abandoned)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
-from ..config.settings import SUFFIX, Settings
+from ..config.settings import Settings
 from ..errors import DamagedInput, NotFound, UnsupportedFormat
 from ..formats import tika
 from ..formats.as_json import encode
@@ -11,6 +11,7 @@ from ..formats.content import Format
 from ..formats.fields import values_of
 from ..notebook.damage import NOT_A_NOTEBOOK
 from ..notebook.model import MEDIA_TYPE, Document, Notice
+from ..notebook.readers.table import is_ipynb
 from ..notebook.wanted import TEXT, TEXT_AND_IMAGES
 from .uploads import Body, read_body
 
@@ -53,7 +54,7 @@ def answer(settings: Settings, body: Body, request: TikaRequest) -> TikaReply:
 
 
 def _detected(document: Document) -> str:
-    named = (document.origin.name or "").lower().endswith(SUFFIX)
+    named = is_ipynb((document.origin.name or "").lower())
     if named or document.status != "failed" or document.metadata.nbformat:
         return MEDIA_TYPE
     return _OTHER_TYPES.get(document.warnings[0].code, "application/octet-stream")

@@ -43,7 +43,9 @@ def too_large(max_bytes: int) -> TooLarge:
 
 
 def parse(settings: Settings, body: Body, request: ParseRequest) -> bytes:
-    document = read_body(settings, body, Wanted(keep_data=keep_all if request.inline_images else keep_none))
+    wanted = Wanted(keep_data=keep_all if request.inline_images else keep_none)
+    name = request.origin.name if settings.rules.text_notebooks else None
+    document = read_body(settings, body, wanted, name or "")
     actual, claimed = document.origin, request.origin
     if not actual.size:
         raise BadArgument("The body is empty. Send the notebook's bytes.", "empty")
@@ -53,9 +55,9 @@ def parse(settings: Settings, body: Body, request: ParseRequest) -> bytes:
     return encode(as_dict(replace(document, id=request.id, origin=origin), request.format))
 
 
-def read_body(settings: Settings, body: Body, wanted: Wanted) -> Document:
+def read_body(settings: Settings, body: Body, wanted: Wanted, known_as: str = "") -> Document:
     with _opened(body) as (file, name):
-        document = read(file, settings.fallback, settings.limits, wanted)
+        document = read(file, settings.fallback, settings.limits, wanted, known_as)
     return replace(document, origin=replace(document.origin, name=name))
 
 

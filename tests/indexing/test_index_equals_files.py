@@ -14,17 +14,20 @@ from unittest.mock import patch
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
-from support.library import Library
+from support.library import Library, as_files
 from support.notebooks import code, notebook, write
+from support.text_notebooks import PAIRED
 
 from jupyter_nbextract.config.settings import Settings
 from jupyter_nbextract.errors import DeadlineMissed, IndexUnavailable, WorkerDied, WorkerUnavailable
-from jupyter_nbextract.files.reading import NotebookFile
+from jupyter_nbextract.files.selection import Pairing
 from jupyter_nbextract.indexing import jobs
-from jupyter_nbextract.indexing.scheduler import Scan, Scheduler, Write
+from jupyter_nbextract.indexing.scheduler import Scan, Scheduler, Sniff, Write
 
 FOLDERS = st.sampled_from(["a", "b", "a/c"])
-PATHS = st.builds("{}/{}.ipynb".format, FOLDERS, st.sampled_from("xyz"))
+PATHS = st.builds("{}/{}.{}".format, FOLDERS, st.sampled_from("xy"), st.sampled_from(["ipynb", "py"]))
+# What a script may be. The last names a pair across folders.
+SCRIPTS = ["", "# %%\n", PAIRED.format("ipynb,py") + "# %%\n", PAIRED.format("ipynb,c//py") + "# %%\n"]
 FAULTS = st.sampled_from(
     [IndexUnavailable("Full."), WorkerUnavailable(), WorkerDied(), DeadlineMissed(), KeyError()]
 )
@@ -47,22 +50,33 @@ class Workspace(RuleBasedStateMachine):
         self.settings = Settings(root=str(self.root), index_dir=str(self.home / "index"))
         self.versions, self.now = count(1), 0.0
         self.unreadable = False
-        for path in "a/x.ipynb", "a/y.ipynb", "a/c/x.ipynb":
+        for path in "a/x.ipynb", "a/y.ipynb", "a/c/x.ipynb", "a/c/y.py":
             self.save(path)
         self.restart()
 
-    def save(self, path):
+    def save(self, path, script=SCRIPTS[-1]):
         version = next(self.versions)
-        os.utime(write(self.root / path, notebook(code(f"version{version}"))), (version, version))
+        file = write(self.root / path, notebook(code(f"version{version}")))
+        if path.endswith(".py"):
+            file.write_text(f"{script}version{version}\n")
+        os.utime(file, (version, version))
 
     @rule()
     def restart(self):
-        self.scheduler, self.running = Scheduler(writers=2, scan_interval=None), []
+        self.scheduler, self.running = Scheduler(writers=2, scan_interval=None, ipynb_first=True), []
+        self.pairing = Pairing()
 
-    @rule(path=PATHS)
-    def edit(self, path):
-        self.save(path)
+    @rule(path=PATHS, script=st.sampled_from(SCRIPTS))
+    def edit(self, path, script):
+        self.save(path, script)
         self.scheduler.request_scan([path])
+
+    @rule(paired=st.booleans())
+    def configure_jupytext(self, paired):
+        (file := self.root / "jupytext.toml").unlink(missing_ok=True)
+        if paired:
+            file.write_text('formats = "ipynb,py"')
+        self.scheduler.request_scan([file.name])
 
     @rule(path=PATHS)
     def delete(self, path):
@@ -72,6 +86,8 @@ class Workspace(RuleBasedStateMachine):
     @rule(paths=st.tuples(FOLDERS, FOLDERS) | st.tuples(PATHS, PATHS))
     def rename(self, paths):
         with suppress(OSError):
+            if Path(paths[0]).suffix != Path(paths[1]).suffix:
+                return
             (self.root / paths[0]).rename(self.root / paths[1])
             self.scheduler.request_scan(paths)
 
@@ -112,34 +128,65 @@ class Workspace(RuleBasedStateMachine):
 
     def dispatch(self):
         while job := self.scheduler.next_job(self.now):
-            self.running.append(Running(job, self.scan(job) if isinstance(job, Scan) else self.write(job)))
+            self.running.append(
+                Running(job, {Scan: self.scan, Sniff: self.sniff, Write: self.write}[type(job)](job))
+            )
 
     def scan(self, job):
-        found = jobs.compare(self.settings, job.scopes)
+        found = jobs.compare(self.settings, job.scopes, pairing=self.pairing, ipynb_only=job.ipynb_only)
         yield True
         if found.gone:
             jobs.rearrange(self.settings, found.gone, found.moves)
             yield True
         outcome = {"stale": found.stale, "unknown": found.listing.unknown, "epoch": found.summary.epoch}
-        self.scheduler.scanned(job, self.now, **outcome, seconds=0)
+        self.pairing = found.selection.pairing
+        self.scheduler.scanned(job, self.now, **outcome, seconds=0, selection=found.selection)
+
+    def failing(self, name):
+        error = OSError(errno.ESTALE, "Stale file handle")
+        return (
+            patch(f"jupyter_nbextract.{name}", side_effect=error, create=True)
+            if self.unreadable
+            else nullcontext()
+        )
+
+    def sniff(self, job):
+        with self.failing("files.verdicts._read"):
+            result = jobs.sniff(self.settings, job.files, {})
+        yield True
+        self.scheduler.sniffed(job, self.now, **result._asdict())
 
     def write(self, job):
         assert job.blame is None
-        stale_handle = OSError(errno.ESTALE, "Stale file handle")
-        failing = patch("jupyter_nbextract.notebook.reader.open", side_effect=stale_handle, create=True)
-        with failing if self.unreadable else nullcontext():
-            result = jobs.write(self.settings, [NotebookFile(*entry) for entry in job.files.items()])
+        with self.failing("notebook.reader.open"):
+            result = jobs.write(self.settings, as_files(job.files))
         yield True
         outcome = {"unread": result.unread, "unsettled": result.unsettled, "epoch": result.summary.epoch}
         self.scheduler.written(job, self.now, **outcome)
 
     def assert_equal(self):
         library = Library(self.settings)
-        files = {file.relative_to(self.root).as_posix(): file.stat() for file in self.root.rglob("*.ipynb")}
-        results = library.search()["results"]
-        assert {each["path"]: each["preview"] for each in results} == {
-            path: f"version{status.st_mtime:.0f}" for path, status in files.items()
+        versions = {
+            file.relative_to(self.root).as_posix(): round(file.stat().st_mtime)
+            for file in self.root.rglob("?.*")
         }
+        expected = {path: {version} for path, version in versions.items() if path.endswith(".ipynb")}
+        twins = {path: [] for path in expected}
+        for path in versions.keys() - expected.keys():
+            text, ipynb = (self.root / path).read_text(), path.replace(".py", ".ipynb")
+            beside = "ipynb,py" in text or (self.root / "jupytext.toml").exists()
+            above = "c//py" in text and "/c/" in path
+            owners = {ipynb if beside else "", "".join(ipynb.rsplit("c/", 1)) if above else ""} & twins.keys()
+            for owner in owners:
+                twins[owner].append(versions[path])
+            if "%%" in text and not owners:
+                expected[path] = {versions[path]}
+        for path, newer in twins.items():
+            expected[path].add(max([versions[path], *newer]))
+        assert set(library.paths()) == expected.keys()
+        for version in versions.values():
+            holders = {path for path in expected if version in expected[path]}
+            assert set(library.paths(f"version{version}", word=True)) == holders
 
     @invariant()
     def all_is_well_only_when_the_index_is_whole(self):
@@ -151,7 +198,7 @@ class Workspace(RuleBasedStateMachine):
     def teardown(self):
         try:
             self.unreadable = False
-            for _ in range(200):
+            for _ in range(400):
                 self.dispatch()
                 if self.running:
                     self.advance([0])

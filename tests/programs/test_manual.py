@@ -76,14 +76,17 @@ def follow(cli, examples_server, engine):
     return follow
 
 
-@pytest.mark.parametrize("name", ["rest", "parse", "tika", "cli"])
+@pytest.mark.parametrize("name", ["rest", "parse", "tika", "cli", "text-notebooks"])
 def test_the_examples(follow, name):
     follow(name)
 
 
 def test_the_export_examples(follow, engine):
     follow("export")
-    count, posted = len(list((PROJECT / "examples").rglob("*.ipynb"))), engine[1]
+    count, posted = (
+        sum(file.suffix in (".ipynb", ".py") for file in (PROJECT / "examples").rglob("*")),
+        engine[1],
+    )
     solr_fields = {"id", "content_txt", "title_s", "modified_dt"}
     assert [set(row) for row in posted["/update/json/docs?commit=true"]] == [solr_fields] * count
     assert [set(row) for row in posted["/_bulk"]] == [{"index"}, {"id", "text", "tika", "tika-key"}] * count

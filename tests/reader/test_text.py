@@ -152,11 +152,16 @@ def test_bytes_need_a_name_and_an_open_file_has_one(tmp_path):
             MARIMO + '@app.cell\ndef _(mo):\n    mo.md(f"Up {x:.1f} m")\n',
             [("markdown", "Up {x:.1f} m")],
         ),
-        ("a.py", MARIMO + "with app.setup:\n    # Why\n    import os\n", [("code", "# Why\nimport os")]),
+        (
+            "a.py",
+            MARIMO + "with app.setup:\n    # Why\n    import os\n@app.cell\ndef _():\n    return\n",
+            [("code", "# Why\nimport os")],
+        ),
         ("a.py", MARIMO + "@app.function\ndef f():\n    return 1\n", [("code", "def f():\n    return 1")]),
         (
             "a.py",
-            MARIMO + 'app._unparsable_cell(\n    r"""\n    x = = 1\n    """,\n)\n',
+            MARIMO
+            + 'app._unparsable_cell(\n    r"""\n    x = = 1\n    """,\n)\n@app.cell\ndef _():\n    return\n',
             [("code", "x = = 1")],
         ),
         ("a.py", MARIMO + "@app.cell\ndef _(): x = 1\n", [("code", "x = 1")]),

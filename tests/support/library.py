@@ -4,6 +4,7 @@ import json
 from functools import partial
 from pathlib import Path
 
+from jupyter_nbextract.files.fingerprint import twin_in
 from jupyter_nbextract.files.reading import NotebookFile
 from jupyter_nbextract.indexing import jobs
 from jupyter_nbextract.search.engine import search_notebooks
@@ -12,6 +13,13 @@ from jupyter_nbextract.search.query import Request, parse
 from jupyter_nbextract.service import search_jobs
 
 from .notebooks import write
+
+
+def as_files(fingerprints):
+    return [
+        NotebookFile(path, each, twin=twin_in(each) and NotebookFile(*twin_in(each)))
+        for path, each in fingerprints.items()
+    ]
 
 
 class Library:
@@ -26,9 +34,10 @@ class Library:
 
     def refresh(self):
         """Gives the paths that had to be read."""
-        found = jobs.compare(self.settings, [""])
+        while unsniffed := (found := jobs.compare(self.settings, [""])).selection.unsniffed:
+            jobs.sniff(self.settings, unsniffed, {})
         jobs.rearrange(self.settings, found.gone, found.moves)
-        files = [NotebookFile(*entry) for entry in jobs.compare(self.settings, [""]).stale.items()]
+        files = as_files(jobs.compare(self.settings, [""]).stale)
         for start in range(0, len(files), 200):
             jobs.write(self.settings, files[start : start + 200])
         return [file.path for file in files]

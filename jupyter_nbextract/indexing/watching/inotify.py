@@ -13,7 +13,7 @@ from typing import NamedTuple
 from inotify_simple import Event, INotify, flags
 
 from ...config.settings import Settings
-from ...files.scan import Listing, may_be_notebook
+from ...files.scan import Listing
 from .base import PathSet
 
 # Not MODIFY: a few busy logs would overflow the queue with it.
@@ -93,9 +93,9 @@ class InotifyWatcher:
         return scopes
 
     def _matters(self, path: str, event: Event) -> bool:
-        if not self._settings.rules.admit_entry(path, event.name):
+        if not self._settings.rules.admit_file(path, event.name):
             return False
-        if event.mask & flags.ISDIR or may_be_notebook(event.name) or path in self._watches:
+        if event.mask & flags.ISDIR or self._settings.rules.wants(event.name) or path in self._watches:
             return True
         appeared = event.mask & (flags.CREATE | flags.MOVED_TO)
         return bool(appeared) and os.path.islink(self._settings.os_path(path))

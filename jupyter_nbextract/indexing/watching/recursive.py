@@ -6,7 +6,7 @@ import os
 import watchfiles
 
 from ...config.settings import Settings
-from ...files.scan import Listing, may_be_notebook
+from ...files.scan import Listing
 from .base import PathSet
 
 _STEP_MS, _DEBOUNCE_MS, _QUIET_MS = 100, 500, 200
@@ -47,9 +47,9 @@ class RecursiveWatcher:
     def _matters(self, change: watchfiles.Change, path: str) -> bool:
         folder, _, name = path.rpartition("/")
         # Only listed folders count. AppData, which holds the index itself, is hidden by an attribute.
-        if folder not in self._folders or name == "." or not self._rules.admit_entry(path, name):
+        if folder not in self._folders or name == "." or not self._rules.admit_file(path, name):
             return False
-        if may_be_notebook(name):
+        if self._rules.wants(name):
             return True
         # Windows also reports a change inside a folder as a change of the folder.
         is_folder = path in self._folders or os.path.isdir(os.path.join(self._root, path))

@@ -22,7 +22,7 @@ _ALIASES = {"notebook": IPYNB, "markdown": "md", "myst": "md", "pandoc": "md", "
 _ALIASES |= {"quarto": "qmd", "marimo": "py", "script": "auto", "c++": "cpp"}
 _AUTO = ("py", "R", "r", "jl")
 _IN_METADATA = re.compile(rb'(?<!\\)"jupytext":\s*\{[^{}]{0,2000}?"formats":\s*"([^"\\]{1,1000})"')
-_MAX_MEMBERS = 32
+_MAX_MEMBERS, _MAX_CHARACTERS = 32, 2000
 
 
 class _Member(NamedTuple):
@@ -34,7 +34,7 @@ class _Member(NamedTuple):
 
 def formats_in_header(name: str, head: bytes) -> str:
     formats = text_file(head, SYNTAXES[suffix_of(name)]).header.get("jupytext", "formats")
-    return formats if isinstance(formats, str) else ""
+    return formats[:_MAX_CHARACTERS] if isinstance(formats, str) else ""
 
 
 def formats_in_ipynb(tail: bytes) -> str:
@@ -55,7 +55,7 @@ def formats_in_config(name: str, data: bytes) -> str | None:
         config = tomllib.loads(text) if name.endswith(("toml", "jupytext")) else yaml.safe_load(text)
         config = config["tool"]["jupytext"] if name == "pyproject.toml" else config
         formats = config.get("formats") or config.get("default_jupytext_formats") or []
-        return ";".join(map(_as_text, formats if isinstance(formats, list) else [formats]))
+        return ";".join(map(_as_text, formats if isinstance(formats, list) else [formats]))[:_MAX_CHARACTERS]
     return None
 
 

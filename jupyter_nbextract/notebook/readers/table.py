@@ -3,7 +3,7 @@
 Nothing outside this package knows a suffix. docs/development.md says how to add a format.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from typing import NamedTuple
 
 from .text import databricks, marimo, pages, scripts
@@ -15,9 +15,17 @@ IPYNB = "ipynb"
 HEAD_BYTES = 32 * 1024
 
 
+class Clue(NamedTuple):
+    """Bytes that every file of a format holds. Most files have none, and are not even decoded."""
+
+    text: bytes
+    within: int = HEAD_BYTES
+
+
 class TextFormat(NamedTuple):
     name: str
     suffixes: Iterable[str]
+    clue: Clue
     recognises: Callable[[TextFile], bool]
     split: Callable[[TextFile], Iterable[Block]]
 
@@ -34,32 +42,36 @@ def _always(file: TextFile) -> bool:
     return True
 
 
+_HEADER, _NO_CLUE = Clue(b"---", 512), Clue(b"")
 _PAGES = ["md", "markdown"]
+_SPARK = ["py", "r", "scala", "sql"]
 _MYST_PAGES = ["myst", "mystnb", "mnb"]
 
 # The first row that recognises a file has it. A header's own word comes before what the cells look like.
 TEXT_FORMATS = (
-    TextFormat("databricks", ["py", "r", "scala", "sql"], databricks.is_databricks, databricks.cells),
-    TextFormat("light", SCRIPTS, _declares("light", "nomarker"), scripts.light),
-    TextFormat("percent", SCRIPTS, _declares("percent", "hydrogen"), scripts.percent),
-    TextFormat("sphinx", ["py"], _declares("sphinx"), scripts.sphinx),
-    TextFormat("spin", ["r"], _declares("spin"), scripts.spin),
-    TextFormat("marimo", ["py"], marimo.is_marimo, marimo.cells),
-    TextFormat("percent", SCRIPTS, scripts.has_percent_cells, scripts.percent),
-    TextFormat("light", SCRIPTS, _has_key("jupyter"), scripts.light),
-    TextFormat("markdown", _PAGES, _declares("markdown"), pages.markdown),
-    TextFormat("pandoc", _PAGES, _declares("pandoc"), pages.pandoc),
-    TextFormat("myst", _PAGES, _has_key("jupytext", "kernelspec"), pages.myst),
-    TextFormat("myst", _PAGES, pages.has_myst_cells, pages.myst),
-    TextFormat("marimo", _PAGES, pages.has_marimo_cells, pages.marimo),
-    TextFormat("markdown", _PAGES, _has_key("jupyter"), pages.markdown),
-    TextFormat("myst", _MYST_PAGES, _always, pages.myst),
-    TextFormat("rmarkdown", ["rmd"], _always, pages.r_markdown),
-    TextFormat("quarto", ["qmd"], _always, pages.quarto),
+    TextFormat("databricks", _SPARK, Clue(b"Databricks", 32), databricks.is_databricks, databricks.cells),
+    TextFormat("light", SCRIPTS, _HEADER, _declares("light", "nomarker"), scripts.light),
+    TextFormat("percent", SCRIPTS, _HEADER, _declares("percent", "hydrogen"), scripts.percent),
+    TextFormat("sphinx", ["py"], _HEADER, _declares("sphinx"), scripts.sphinx),
+    TextFormat("spin", ["r"], _HEADER, _declares("spin"), scripts.spin),
+    TextFormat("marimo", ["py"], Clue(b"@app."), marimo.is_marimo, marimo.cells),
+    TextFormat("percent", SCRIPTS, Clue(b"%%"), scripts.has_percent_cells, scripts.percent),
+    TextFormat("light", SCRIPTS, _HEADER, _has_key("jupyter"), scripts.light),
+    TextFormat("markdown", _PAGES, _HEADER, _declares("markdown"), pages.markdown),
+    TextFormat("pandoc", _PAGES, _HEADER, _declares("pandoc"), pages.pandoc),
+    TextFormat("myst", _PAGES, _HEADER, _has_key("jupytext", "kernelspec"), pages.myst),
+    TextFormat("myst", _PAGES, Clue(b"{code-cell}"), pages.has_myst_cells, pages.myst),
+    TextFormat("marimo", _PAGES, _HEADER, pages.has_marimo_cells, pages.marimo),
+    TextFormat("markdown", _PAGES, _HEADER, _has_key("jupyter"), pages.markdown),
+    TextFormat("myst", _MYST_PAGES, _NO_CLUE, _always, pages.myst),
+    TextFormat("rmarkdown", ["rmd"], _NO_CLUE, _always, pages.r_markdown),
+    TextFormat("quarto", ["qmd"], _NO_CLUE, _always, pages.quarto),
 )
 # What `format:` takes: a format, or a suffix.
 FORMAT_NAMES = frozenset([IPYNB, *(row.name for row in TEXT_FORMATS), *SYNTAXES])
 _BY_SUFFIX = {suffix: [row for row in TEXT_FORMATS if suffix in row.suffixes] for suffix in SYNTAXES}
+_DOTTED = frozenset(f".{suffix}" for suffix in SYNTAXES)
+_CLUES = {suffix: {row.clue for row in rows} for suffix, rows in _BY_SUFFIX.items()}
 
 
 def suffix_of(name: str) -> str:
@@ -73,7 +85,8 @@ def is_ipynb(name: str) -> bool:
 
 
 def may_be_text_notebook(name: str) -> bool:
-    return suffix_of(name) in SYNTAXES
+    # As suffix_of, without the call: this runs for every file in the workspace.
+    return name[name.rfind(".") :].lower() in _DOTTED
 
 
 def stem(name: str) -> str:
@@ -81,11 +94,28 @@ def stem(name: str) -> str:
     return name.rpartition(".")[0] if is_ipynb(name) or may_be_text_notebook(name) else name
 
 
-def text_format(name: str, head: bytes) -> TextFormat | None:
+def text_format(name: str, head: bytes, *, as_twin: bool = False) -> TextFormat | None:
     """The format of a file that begins with these bytes. None for an ordinary file, or notebook JSON."""
     suffix = suffix_of(name)
-    if suffix not in SYNTAXES:
+    if suffix not in SYNTAXES or not ((clues := _clues_in(head, suffix)) or as_twin):
         return None
     file = text_file(head[:HEAD_BYTES], SYNTAXES[suffix])
-    found = next((row for row in _BY_SUFFIX[suffix] if row.recognises(file)), None)
+    found = next((row for row in _BY_SUFFIX[suffix] if row.clue in clues and row.recognises(file)), None)
+    if as_twin and not found:
+        # The last row of each suffix is Jupytext's default for it.
+        found = _BY_SUFFIX[suffix][-1]
     return found if found and not file.is_something_else else None
+
+
+def _clues_in(head: bytes, suffix: str) -> Collection[Clue]:
+    # UTF-16 spells them otherwise.
+    if not head or 0 in head[:4]:
+        return _CLUES[suffix]
+    found = []
+    for clue in _CLUES[suffix]:
+        text, within = clue
+        # Seeking one byte is ten times as quick as seeking several, so it narrows the search first.
+        start = head.find(text[:1], 0, within)
+        if start >= 0 and head.find(text, start, head.rfind(text[:1], 0, within) + len(text)) >= 0:
+            found.append(clue)
+    return found

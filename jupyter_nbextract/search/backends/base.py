@@ -107,6 +107,12 @@ class Index(Protocol):
     def fingerprints(self, scopes: Iterable[str]) -> dict[str, str]:
         """The fingerprint of each record that is one of these paths or lies under one. "" is everything."""
 
+    def verdicts(self, scopes: Iterable[str]) -> dict[str, str]:
+        """What was put for each path in these scopes. No search sees it, and the revision ignores it."""
+
+    def put_verdicts(self, verdicts: Mapping[str, str | None]) -> None:
+        """None removes one."""
+
     def put(self, records: Sequence[Record]) -> None: ...
 
     def remove(self, paths: Sequence[str]) -> None: ...

@@ -57,6 +57,7 @@ _SCHEMA = (
         list, content='', columnsize=0, detail=none, tokenize="ascii tokenchars '_$'")""",
     "INSERT INTO tokens (tokens, rank) VALUES ('automerge', 8)",
     "INSERT INTO tokens (tokens, rank) VALUES ('usermerge', 2)",
+    "CREATE TABLE verdicts (path TEXT PRIMARY KEY, verdict TEXT) WITHOUT ROWID",
     "CREATE TABLE state (epoch TEXT, revision INTEGER)",
     f"PRAGMA user_version = {FORMAT_VERSION}",
 )
@@ -119,11 +120,23 @@ class SqliteIndex:
         raise IndexDamaged("its state is missing")
 
     def fingerprints(self, scopes: Iterable[str]) -> dict[str, str]:
-        fingerprints: dict[str, str] = {}
+        return self._in_scopes("SELECT path, fingerprint FROM notebooks", scopes)
+
+    def verdicts(self, scopes: Iterable[str]) -> dict[str, str]:
+        return self._in_scopes("SELECT path, verdict FROM verdicts", scopes)
+
+    def _in_scopes(self, select: str, scopes: Iterable[str]) -> dict[str, str]:
+        found: dict[str, str] = {}
         for scope in scopes:
-            sql = "SELECT path, fingerprint FROM notebooks WHERE path = ? OR (path >= ? AND path < ?)"
-            fingerprints.update(self._db.execute(sql, [scope, *_bounds(scope and scope + "/")]))
-        return fingerprints
+            sql = f"{select} WHERE path = ? UNION ALL {select} WHERE path >= ? AND path < ?"
+            found.update(self._db.execute(sql, [scope, *_bounds(scope and scope + "/")]))
+        return found
+
+    def put_verdicts(self, verdicts: Mapping[str, str | None]) -> None:
+        with self._writing():
+            self._db.executemany("REPLACE INTO verdicts VALUES (?, ?)", verdicts.items())
+            gone = ([path] for path, verdict in verdicts.items() if verdict is None)
+            self._db.executemany("DELETE FROM verdicts WHERE path = ?", gone)
 
     def put(self, records: Sequence[Record]) -> None:
         # The slow part comes before the lock.

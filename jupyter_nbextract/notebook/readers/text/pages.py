@@ -48,7 +48,9 @@ def marimo(file: TextFile) -> Iterator[Block]:
 
 
 def has_myst_cells(file: TextFile) -> bool:
-    return "-cell}" in file.text and any(block.kind != "markdown" for block in _split(file, _directive))
+    # Splitting is slow, and a page may only mention the directive.
+    fenced = any(f"{mark * 3}{{code-cell}}" in file.text.replace(" {", "{") for mark in "`~:")
+    return fenced and any(block.kind != "markdown" for block in _split(file, _directive))
 
 
 def has_marimo_cells(file: TextFile) -> bool:

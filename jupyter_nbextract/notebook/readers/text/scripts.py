@@ -18,7 +18,8 @@ _RULE = re.compile(r"# ?#{19,}\s*")
 
 
 def has_percent_cells(file: TextFile) -> bool:
-    if "%%" not in file.text:
+    # Most are in format strings, and following the quotes is slow.
+    if not re.search(rf"\n{re.escape(file.syntax.comment)}\s*+%%", "\n" + file.text):
         return False
     marker = _percent_marker(file.syntax)
     # A script may hold nbconvert's markers, or an indented one, and still be no notebook.

@@ -155,10 +155,21 @@ class OpenSearchIndex:
 
     def fingerprints(self, scopes: Iterable[str]) -> dict[str, str]:
         paths = list(scopes)
-        under = [mapping.under(path and path + "/") for path in paths]
-        query = {"bool": {"should": [{"terms": {"path": paths}}, *under]}}
+        folders = [path and path + "/" for path in paths]
+        query = {"bool": {"should": [{"terms": {"path": paths}}, {"terms": {"folders": folders}}]}}
         hits = self._hits({"query": query, "sort": ["path"], "docvalue_fields": ["stamp"]}, _LARGEST_PAGE)
         return {hit["sort"][0]: hit["fields"]["stamp"][0] for hit in hits}
+
+    def verdicts(self, scopes: Iterable[str]) -> dict[str, str]:
+        query = {"terms": {"verdict_scopes": [scope and scope + "/" for scope in scopes]}}
+        request = {"query": query, "sort": ["verdict_path"], "docvalue_fields": ["stamp"]}
+        return {hit["sort"][0]: hit["fields"]["stamp"][0] for hit in self._hits(request, _LARGEST_PAGE)}
+
+    def put_verdicts(self, verdicts: Mapping[str, str | None]) -> None:
+        paths = list(verdicts)
+        for start in range(0, len(paths), _LARGEST_PAGE):
+            some = paths[start : start + _LARGEST_PAGE]
+            self._apply({path: mapping.verdict_operation(path, verdicts[path]) for path in some})
 
     def candidates(self, plan: Plan) -> Iterator[Candidate]:
         order = [*(["_score"] if plan.boosts else []), *_ORDERS[plan.order], "path"]
@@ -220,6 +231,9 @@ class OpenSearchIndex:
     def _write(self, operations: dict[str, Operation]) -> None:
         # No path is empty, so this key is free.
         operations[""] = {"index": {"_id": _REVISION}}, {"stamp": uuid.uuid4().hex[:12]}
+        self._apply(operations)
+
+    def _apply(self, operations: dict[str, Operation]) -> None:
         with explained(self._name, self._cluster):
             rejected = bulk(self._client, f"{self._index}.write", operations)
         if rejected:

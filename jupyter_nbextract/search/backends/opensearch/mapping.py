@@ -8,6 +8,7 @@ from ...records import tokens_of
 from ...retrieval.order import natural_key
 from ...text.folding import compose, fold
 from ..base import EVERY, PARTS, AllOf, AnyOf, Clause, Plan, Record
+from .bulk import Operation
 
 CERTAIN = "certain"
 _GRAM, _MAX_HINT_GRAMS = 3, 12
@@ -31,6 +32,9 @@ MAPPINGS = {
         "composed_folders": {"type": "keyword", "doc_values": False},
         "natural_key": {"type": "keyword", "index": False},
         "path_grams": {"type": "keyword", "doc_values": False},
+        # A verdict is a document of its own, with only these and `stamp`.
+        "verdict_path": {"type": "keyword", "index": False},
+        "verdict_scopes": {"type": "keyword", "doc_values": False},
         "stamp": {"type": "keyword", "index": False, "store": True},
         "modified": {"type": "long"},
         **{name: {"type": "long", "index": False} for name in ("failed", "images", "length")},
@@ -61,6 +65,12 @@ def document(record: Record) -> dict[str, Any]:
         "length": record.length,
         **{part: base64.b64encode(record.parts[part]).decode() for part in PARTS},
     }
+
+
+def verdict_operation(path: str, verdict: str | None) -> Operation:
+    target = {"_id": f"verdict-{document_id(path)}"}
+    fields = {"verdict_path": path, "verdict_scopes": _folders_above(path + "/"), "stamp": verdict}
+    return ({"delete": target}, None) if verdict is None else ({"index": target}, fields)
 
 
 def _folders_above(path: str) -> list[str]:

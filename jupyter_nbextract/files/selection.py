@@ -1,0 +1,183 @@
+"""Picks the notebooks out of a listing, by the verdicts on its files.
+
+A Jupytext pair is one notebook, its .ipynb. A newer twin is named in that file's fingerprint, so the
+notebook is read again whenever either changes. The two may lie in different folders: a scan that covers
+only one leaves both as they are, and asks for another that covers both.
+"""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ..config.settings import Settings
+from ..notebook.readers.pairing import CONFIG_NAMES, partners
+from ..notebook.readers.table import IPYNB, is_ipynb, may_be_text_notebook
+from .fingerprint import mtime_ns_in, with_twin
+from .scan import Listing, scan
+from .scopes import lies_in
+from .verdicts import Verdict, decode, sniff
+
+
+class Pairing(NamedTuple):
+    """What is known of the whole workspace. The next scan of a part of it needs it."""
+
+    # Jupytext's `formats`, by the folder whose configuration file sets it.
+    configs: Mapping[str, str] = {}
+    # The twins that each .ipynb is said to have. Neither need exist.
+    twins: Mapping[str, frozenset[str]] = {}
+
+
+@dataclass
+class Selection:
+    pairing: Pairing = field(default_factory=Pairing)
+    # Fingerprints by path, of the notebooks, and of the files that need a verdict, the most telling first.
+    notebooks: dict[str, str] = field(default_factory=dict)
+    unsniffed: dict[str, str] = field(default_factory=dict)
+    # What the index holds of these stays until a later scan: they await a verdict, or their twin's listing.
+    undecided: set[str] = field(default_factory=set)
+    # Unsniffed files whose last verdict was not "ordinary". They need that scan whatever the next says.
+    doubted: set[str] = field(default_factory=set)
+    # Files in a pair, now or until now. What was queued for one may be wrong though it has not changed.
+    paired: set[str] = field(default_factory=set)
+    # The scopes of a scan that must follow.
+    follow_up: set[str] = field(default_factory=set)
+
+
+def select(listing: Listing, stored: Mapping[str, str], known: Pairing) -> Selection:
+    """`stored` holds the verdicts in the listing's scopes."""
+    found, scopes, selection = listing.fingerprints, set(listing.scopes), Selection()
+    # Until a changed file has its new verdict, the old one says how it is paired.
+    verdicts: dict[str, Verdict] = {}
+    for path, fingerprint in found.items():
+        if (entry := stored.get(path)) == fingerprint:
+            continue
+        if entry is None:
+            selection.unsniffed[path] = fingerprint
+        else:
+            before, verdicts[path] = decode(entry)
+            if before != fingerprint:
+                selection.unsniffed[path] = fingerprint
+                if before != entry:
+                    selection.doubted.add(path)
+        if is_ipynb(path) or (path in verdicts and verdicts[path].is_notebook):
+            selection.notebooks[path] = fingerprint
+
+    _limit_sniffing(selection, verdicts, scopes)
+    configs = _configs(verdicts, known, scopes)
+    changed = {folder for folder, _ in configs.items() ^ known.configs.items()}
+    selection.follow_up |= {folder for folder in changed if not lies_in(folder, scopes)}
+    twins = _declared_twins(selection, verdicts, configs)
+    _add_outside_twins(selection, twins, known, scopes)
+    selection.pairing = Pairing(configs, {path: frozenset(each) for path, each in twins.items()})
+    for ipynb, members in (*known.twins.items(), *twins.items()):
+        selection.paired.update(path for path in (ipynb, *members) if members and path in found)
+    _merge_pairs(selection, found)
+    return selection
+
+
+def notebooks_on_disk(settings: Settings) -> Listing:
+    """Without an index, and so by sniffing every file afresh."""
+    listing = scan(settings, [""])
+    selection = select(listing, {}, Pairing())
+    sniffed = sniff(settings, selection.unsniffed, {})
+    listing.fingerprints = select(listing, sniffed.verdicts, Pairing()).notebooks
+    listing.skipped |= dict.fromkeys(sniffed.unread, "it could not be read")
+    return listing
+
+
+def _limit_sniffing(selection: Selection, verdicts: Mapping[str, Verdict], scopes: set[str]) -> None:
+    """An .ipynb's own word on its pairing matters only for a twin with no header, so most are not asked."""
+    unsniffed = selection.unsniffed
+    ipynbs = [path for path in selection.notebooks if is_ipynb(path) and path in unsniffed]
+    texts = unsniffed.keys() - ipynbs
+    names = {_first_word(path) for path in texts.union(verdicts) if not is_ipynb(path)} if ipynbs else ()
+    for path in ipynbs:
+        if not (path in verdicts or path in scopes or _first_word(path) in names):
+            del unsniffed[path]
+    for path in filter(may_be_text_notebook, texts & scopes):
+        folder = path[: path.rfind("/") + 1]
+        if not lies_in(sibling := f"{folder}{_first_word(path)}.{IPYNB}", scopes):
+            selection.follow_up.add(sibling)
+    selection.undecided = texts
+    telling = (path for path in unsniffed if path not in texts or path.endswith(CONFIG_NAMES))
+    selection.unsniffed = {path: unsniffed[path] for path in telling} | unsniffed
+
+
+def _first_word(path: str) -> str:
+    return path.rpartition("/")[2].partition(".")[0]
+
+
+def _configs(verdicts: Mapping[str, Verdict], known: Pairing, scopes: set[str]) -> dict[str, str]:
+    declared = [
+        (CONFIG_NAMES.index(name), folder, verdict.formats)
+        for path, verdict in verdicts.items()
+        for folder, _, name in [path.rpartition("/")]
+        if not verdict.is_notebook and verdict.formats is not None
+    ]
+    # A scan of one configuration file cannot say that its folder has no other: the follow-up does.
+    outside = {
+        folder: formats
+        for folder, formats in known.configs.items()
+        if not lies_in(folder, scopes)
+        and scopes.isdisjoint(f"{folder}/{n}".lstrip("/") for n in CONFIG_NAMES)
+    }
+    return outside | {folder: formats for _, folder, formats in sorted(declared, reverse=True)}
+
+
+def _declared_twins(
+    selection: Selection, verdicts: Mapping[str, Verdict], configs: Mapping[str, str]
+) -> dict[str, set[str]]:
+    twins: dict[str, set[str]] = defaultdict(set)
+    for path in selection.notebooks:
+        formats = verdicts[path].formats if path in verdicts else None
+        if is_ipynb(path):
+            if formats := formats or (configs and _configured(path, configs)) or "":
+                twins[path].update(filter(may_be_text_notebook, partners(path, formats)))
+        elif formats:
+            for ipynb in filter(is_ipynb, partners(path, formats)):
+                twins[ipynb].add(path)
+    return twins
+
+
+def _configured(path: str, configs: Mapping[str, str]) -> str:
+    while path and (path := path.rpartition("/")[0]) not in configs:
+        pass
+    return configs.get(path, "")
+
+
+def _add_outside_twins(
+    selection: Selection, twins: dict[str, set[str]], known: Pairing, scopes: set[str]
+) -> None:
+    if "" in scopes:
+        return
+    touched: set[str] = set()
+    partial: set[str] = set()
+    for ipynb in known.twins.keys() | twins.keys():
+        earlier = known.twins.get(ipynb, frozenset())
+        members = {ipynb, *earlier, *twins.get(ipynb, ())}
+        inside = [path for path in members if lies_in(path, scopes)]
+        if len(inside) < len(members):
+            twins[ipynb] |= earlier
+        if inside:
+            touched |= members
+            partial |= members if len(inside) < len(members) else set()
+    selection.undecided |= partial
+    if partial:
+        # Each follow-up covers more than the scan before, so they come to an end.
+        selection.follow_up |= touched
+
+
+def _merge_pairs(selection: Selection, found: Mapping[str, str]) -> None:
+    notebooks = selection.notebooks
+    for ipynb, twins in selection.pairing.twins.items():
+        present = [twin for twin in twins if twin in found] if ipynb in found else []
+        if present and ipynb not in selection.undecided:
+            for twin in present:
+                notebooks.pop(twin, None)
+            selection.undecided.difference_update(present)
+            written, newest = max((mtime_ns_in(found[twin]), twin) for twin in present)
+            if written >= mtime_ns_in(found[ipynb]):
+                notebooks[ipynb] = with_twin(found[ipynb], newest, found[newest])
+    for path in selection.undecided.intersection(notebooks):
+        del notebooks[path]
