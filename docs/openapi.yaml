@@ -75,6 +75,21 @@ paths:
       responses:
         "200": {$ref: "#/components/responses/Notebooks"}
         default: {$ref: "#/components/responses/Error"}
+  /matches/{path}:
+    get:
+      summary: One notebook's matches, in order. Each marks itself alone
+      parameters:
+        - {$ref: "#/components/parameters/path"}
+        - {$ref: "#/components/parameters/q"}
+        - {$ref: "#/components/parameters/case"}
+        - {$ref: "#/components/parameters/word"}
+        - {$ref: "#/components/parameters/regex"}
+        - {$ref: "#/components/parameters/limit"}
+        - {$ref: "#/components/parameters/offset"}
+        - {$ref: "#/components/parameters/count"}
+      responses:
+        "200": {$ref: "#/components/responses/Matches"}
+        default: {$ref: "#/components/responses/Error"}
   /figures:
     get:
       summary: Figures whose cell, or the prose just above it, matches
@@ -377,7 +392,7 @@ components:
     folder: {name: folder, in: query, schema: {type: string}, description: Look only here}
     recursive: {name: recursive, in: query, schema: {type: boolean, default: true}, description: In subfolders too}
     sort: {name: sort, in: query, schema: {enum: [relevance, modified, path, natural]}}
-    count: {name: count, in: query, schema: {type: boolean, default: false}, description: Make the total exact}
+    count: {name: count, in: query, schema: {type: boolean, default: false}, description: Make the total and the counts exact}
     limit: {name: limit, in: query, schema: {type: integer, minimum: 0, default: 50}, description: More than 500 is 500}
     offset: {name: offset, in: query, schema: {type: integer, minimum: 0, default: 0}}
     kind: {name: kind, in: path, required: true, schema: {enum: [text, txt, html, xml, ignore]}, example: text}
@@ -425,6 +440,10 @@ components:
       description: A page of notebooks
       content:
         application/json: {schema: {$ref: "#/components/schemas/Notebooks"}}
+    Matches:
+      description: A page of matches
+      content:
+        application/json: {schema: {$ref: "#/components/schemas/Matches"}}
     Figures:
       description: A page of images
       content:
@@ -610,11 +629,12 @@ components:
         partly_indexed: {type: array, items: {type: string}, description: Up to ten notebooks with text too long to search}
         indexing: {type: boolean}
         problems: {type: array, items: {$ref: "#/components/schemas/Problem"}}
+        hints: {type: array, items: {$ref: "#/components/schemas/Hint"}}
         results: {type: array, items: {$ref: "#/components/schemas/Notebook"}}
     Notebook:
       type: object
       required: [path, status, metadata, thumbnail, warnings, preview, preview_kind, size, modified, images,
-        cover, placeholder, matches]
+        cover, placeholder, matches, match_count, match_count_is_minimum]
       properties:
         path: {type: string}
         status: {enum: [success, partial, failed]}
@@ -629,6 +649,20 @@ components:
         modified: {type: [string, "null"], format: date-time}
         images: {type: integer}
         matches: {type: array, items: {$ref: "#/components/schemas/Match"}}
+        match_count: {type: integer, description: A line may have several}
+        match_count_is_minimum: {type: boolean}
+    Matches:
+      type: object
+      required: [total, total_is_exact, total_is_minimum, partly_indexed, indexing, problems, results]
+      properties:
+        total: {type: integer}
+        total_is_exact: {type: boolean}
+        total_is_minimum: {type: boolean, description: Whenever the total is not exact}
+        partly_indexed: {type: array, maxItems: 0}
+        indexing: {type: boolean}
+        problems: {type: array, items: {$ref: "#/components/schemas/Problem"}}
+        hints: {type: array, maxItems: 0}
+        results: {type: array, items: {$ref: "#/components/schemas/Match"}}
     Match:
       type: object
       required: [cell, cell_id, kind, output, line, file_line, twin, column, snippet, ranges, end, figure, picture]
@@ -666,6 +700,7 @@ components:
         partly_indexed: {type: array, items: {type: string}, description: Up to ten notebooks with text too long to search}
         indexing: {type: boolean}
         problems: {type: array, items: {$ref: "#/components/schemas/Problem"}}
+        hints: {type: array, items: {$ref: "#/components/schemas/Hint"}}
         results: {type: array, items: {$ref: "#/components/schemas/Figure"}}
     Figure:
       type: object
@@ -699,6 +734,13 @@ components:
         watching: {type: boolean}
         problems: {type: array, items: {$ref: "#/components/schemas/Problem"}}
         skipped: {type: array, items: {$ref: "#/components/schemas/Skipped"}}
+    Hint:
+      type: object
+      required: [code, message, query]
+      properties:
+        code: {enum: [bad-filter-value, not-a-filter, filter-in-pattern]}
+        message: {type: string}
+        query: {type: [string, "null"], description: "What was probably meant, to be run without `regex`"}
     Problem:
       type: object
       required: [code, message]

@@ -134,7 +134,17 @@ def _search(command: argparse.ArgumentParser) -> None:
     command.add_argument(
         "--sort", choices=["relevance", "modified", "path", "natural"], help="the order of the results"
     )
-    command.add_argument("--limit", type=_positive, default=50, metavar="N", help="at most N notebooks (50)")
+    command.add_argument(
+        "--limit",
+        type=_positive,
+        metavar="N",
+        help="at most N notebooks (50; no limit with --all or --count)",
+    )
+    command.add_argument(
+        "-a", "--all", action="store_true", help="print every matching line, not the best three"
+    )
+    command.add_argument("-c", "--count", action="store_true", help="print each notebook's number of matches")
+    command.add_argument("--long", action="store_true", help="add each notebook's date and title")
     command.add_argument("-l", "--files-with-matches", action="store_true", help="print only the paths")
     command.add_argument("--json", action="store_true", help="print the answer of the REST API")
 

@@ -2,10 +2,12 @@
 
 import asyncio
 import os
+import shlex
 import sys
 from argparse import Namespace
 from contextlib import suppress
 from dataclasses import replace
+from datetime import datetime
 from functools import partial
 
 import msgspec
@@ -14,14 +16,15 @@ from ..config.settings import Settings
 from ..errors import BadQuery, IndexDamaged, IndexUnavailable
 from ..search.engine import search_notebooks
 from ..search.matching.matcher import Matcher
-from ..search.query import Request, parse
-from ..search.results import NotebookResult, Page
+from ..search.query import DEFAULT_LIMIT, Query, Request, parse
+from ..search.results import Match, NotebookResult, Page
 from ..service.search_jobs import Conditions, P, Search, as_page
 from .config import configured
 from .index import refresh
 from .terminal import Failure, complain, harmless_json, one_line, say, write
 
 _PATH, _MATCH, _PLAIN = "\x1b[35m", "\x1b[1;31m", "\x1b[0m"
+_NO_LIMIT = 10**9
 
 
 def search(arguments: Namespace) -> int:
@@ -29,7 +32,7 @@ def search(arguments: Namespace) -> int:
         query = parse(arguments.query, case=arguments.case, word=arguments.word, regex=arguments.regex)
         # A bad pattern is refused before any indexing.
         Matcher(query)
-        request = Request(query=query, sort=arguments.sort, limit=arguments.limit)
+        request = _request(query, arguments)
         page = _find(configured(arguments)[0], partial(search_notebooks, request=request))
     except BadQuery as error:
         raise Failure(error.message) from error
@@ -37,6 +40,9 @@ def search(arguments: Namespace) -> int:
         raise Failure(str(error)) from error
     for problem in page.problems:
         complain(problem.message)
+    for hint in page.hints:
+        without = ", without --regex" if arguments.regex else ""
+        complain(hint.message + (f" Try{without}: {shlex.quote(hint.query)}" if hint.query else ""))
     if arguments.json:
         write(harmless_json(msgspec.json.encode(page)) + b"\n")
     else:
@@ -56,6 +62,17 @@ def _find(settings: Settings, search: Search[P]) -> P:
     return as_page(settings, search, Conditions()).page
 
 
+def _request(query: Query, arguments: Namespace) -> Request:
+    everything = arguments.all or arguments.count
+    return Request(
+        query=query,
+        sort=arguments.sort,
+        limit=arguments.limit or (_NO_LIMIT if everything else DEFAULT_LIMIT),
+        count=everything,
+        every_line=arguments.all and not (arguments.count or arguments.files_with_matches),
+    )
+
+
 def _print(page: Page[NotebookResult], arguments: Namespace) -> None:
     def shown(path: str) -> str:
         return one_line(os.path.normpath(os.path.join(arguments.folder, path)))
@@ -65,18 +82,42 @@ def _print(page: Page[NotebookResult], arguments: Namespace) -> None:
     def label(path: str) -> str:
         return f"{_PATH}{shown(path)}{_PLAIN}" if coloured else shown(path)
 
+    shows_lines = not (arguments.files_with_matches or arguments.count)
     for result in page.results:
-        if arguments.files_with_matches or not result.matches:
-            say(label(result.path))
-            continue
-        for match in result.matches:
-            snippet = one_line(match.snippet)
-            for start, end in reversed(match.ranges) if coloured else ():
-                snippet = f"{snippet[:start]}{_MATCH}{snippet[start:end]}{_PLAIN}{snippet[end:]}"
+        head = label(result.path) + (f":{result.match_count}" if arguments.count else "")
+        if arguments.long or not (shows_lines and result.matches):
+            say(head + (_details(result) if arguments.long else ""))
+        for match in result.matches if shows_lines else ():
             place = match.file_line or f" cell {match.cell}"
-            say(f"{label(match.twin or result.path)}:{place}: {snippet}")
+            say(f"{label(match.twin or result.path)}:{place}: {_text(match, coloured)}")
     sys.stdout.flush()
+    if shows_lines and not arguments.all:
+        _report_left_out(page.results)
     if (more := page.total - len(page.results)) > 0:
         complain(f"{'' if page.total_is_exact else 'At least '}{more:,} more. Use --limit to see them.")
     if page.partly_indexed:
         complain(f"Some text was too long to be searched, in {', '.join(map(shown, page.partly_indexed))}.")
+
+
+def _details(result: NotebookResult) -> str:
+    date = f"{datetime.fromisoformat(result.modified).astimezone():%Y-%m-%d %H:%M}" if result.modified else ""
+    return f"\t{date}\t{one_line(result.metadata.title or '')}"
+
+
+def _text(match: Match, coloured: bool) -> str:
+    text, position = one_line(match.snippet), 0
+    pieces: list[str] = []
+    for start, end in match.ranges if coloured else ():
+        pieces += text[position:start], _MATCH, text[start:end], _PLAIN
+        position = end
+    return "".join([*pieces, text[position:]])
+
+
+def _report_left_out(results: list[NotebookResult]) -> None:
+    # A match of no width has no range.
+    counts = (each.match_count - sum(len(match.ranges) or 1 for match in each.matches) for each in results)
+    if left_out := [count for count in counts if count > 0]:
+        bound = "At least " if any(each.match_count_is_minimum for each in results) else ""
+        matches = f"{sum(left_out):,} more match{'' if left_out == [1] else 'es'}"
+        notebooks = f"{len(left_out):,} notebook{'' if len(left_out) == 1 else 's'}"
+        complain(f"{bound}{matches} in {notebooks}. Use --all to see every line.")

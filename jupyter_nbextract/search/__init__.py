@@ -2,8 +2,9 @@
 
 | Where | Job |
 |---|---|
-| `query.py` | The query language, and the rest of a request |
+| `query.py`, `dates.py`, `hints.py` | The query language, the rest of a request, and near misses |
 | `engine.py`, `figures.py` | One search for notebooks, and one for figures, from request to page |
+| `every_match.py` | One notebook's matches: counted, paged, or line by line |
 | `results.py` | What a page holds |
 | `records.py` | What is stored of a notebook |
 | `retrieval/` | Which notebooks may match, best first, going by tokens alone |

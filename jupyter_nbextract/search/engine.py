@@ -1,10 +1,12 @@
 """A search for notebooks: retrieve by tokens, rank the best by their text, and describe one page."""
 
-import posixpath
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 
+from .every_match import count, every_line, with_twins_placed
+from .hints import hints
+from .matching.evidence import evidence, has_evidence
 from .matching.matcher import Matcher
 from .matching.matches import Hit
 from .matching.ranking import Ranker
@@ -22,6 +24,7 @@ from .retrieval.statistics import idf
 # asked for, so paging neither skips nor repeats.
 CLOSELY_RANKED = 56
 _PARTLY_INDEXED_NAMED = 10
+_EVIDENCE_SHOWN = 3
 
 
 def search_notebooks(scope: Scope, request: Request) -> Page[NotebookResult]:
@@ -45,8 +48,9 @@ def search_notebooks(scope: Scope, request: Request) -> Page[NotebookResult]:
     return Page(
         total=retrieved.total,
         total_is_exact=retrieved.is_exact,
-        results=describe(page, reader, ranker.best_hits(page)),
+        results=describe(page, reader, ranker.best_hits(page), request),
         partly_indexed=partly_indexed(scope, request),
+        hints=hints(request.query, found_any=retrieved.total > 0),
     )
 
 
@@ -65,15 +69,21 @@ def retrieve(
 
 
 def describe(
-    entries: Sequence[Entry], reader: TextReader, hits: Mapping[Entry, Sequence[Hit]]
+    entries: Sequence[Entry],
+    reader: TextReader,
+    hits: Mapping[Entry, Sequence[Hit]],
+    request: Request | None = None,
 ) -> list[NotebookResult]:
     """These notebooks as results, in this order, each with a snippet for each of its `hits`."""
     results = {entry: read_card(stored, entry.path) for entry, stored in load(entries, "card")}
-    for entry, matches in reader.read(entry for entry in results if hits.get(entry)):
-        results[entry].matches = [snippet(matches, hit) for hit in hits[entry]]
-        for match in results[entry].matches:
-            # It is stored from the notebook's folder, since a collection may be attached anywhere.
-            match.twin = match.twin and posixpath.normpath(f"{entry.path}/../{match.twin}")
+    request = request or Request(query=reader.matcher.query)
+    shows_evidence = has_evidence(reader.matcher.query)
+    for entry, matches in reader.read(entry for entry in results if shows_evidence or hits.get(entry)):
+        result = results[entry]
+        shown = islice(evidence(matches), _EVIDENCE_SHOWN) if shows_evidence else hits[entry]
+        lines = every_line(matches) if request.every_line else (snippet(matches, hit) for hit in shown)
+        result.matches = with_twins_placed(lines, entry.path)
+        result.match_count, result.match_count_is_minimum = count(matches, exactly=request.count)
     return [results[entry] for entry in entries if entry in results]
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from .captions import StoredFigure
 from .engine import partly_indexed, retrieve
+from .hints import hints
 from .matching.matcher import Matcher
 from .matching.matches import Matches
 from .matching.reading import TextReader
@@ -57,6 +58,7 @@ def search_figures(scope: Scope, request: Request, which: FigureSet = "image") -
         total_is_exact=retrieved.is_exact,
         results=results,
         partly_indexed=partly_indexed(scope, request),
+        hints=hints(request.query, found_any=retrieved.total > 0),
     )
 
 

@@ -1,13 +1,14 @@
 """The query language's one parser. No text is a syntax error: what is not syntax is a term."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, get_args
 
 from ..errors import BadQuery
 from ..notebook.model import Kind
 from ..notebook.readers.table import FORMAT_NAMES
 from ..notebook.text import without_surrogates
+from .dates import instant
 from .text.folding import fold
 
 MAX_QUERY_CHARACTERS = 2000
@@ -20,26 +21,36 @@ SORTS: tuple[Sort, ...] = get_args(Sort)
 FigureSet = Literal["image", "figure", "figure or embed"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 
-_CHOICES = {
+DATE_KEYS = ("after", "before")
+KEYS = ("in", "has", "lang", "kernel", "format", "path", "tag", "imports", *DATE_KEYS, "regex")
+CHOICES = {
     "in": ("code", "markdown", "output", "error"),
     "has": ("thumbnail", "image", "figure", "warning", "error"),
     "format": tuple(FORMAT_NAMES),
 }
 _PART = re.compile(
-    r"""
+    rf"""
     (?P<minus> -(?=\S) (?! - | [>=](?:\s|$)) )?  # --flag, -> and -= are what people paste, not exclusions
     (?P<body>
         " (?P<phrase> [^"]+ ) "
-      | (?P<key> in|has|lang|kernel|format|path|tag|imports ) :
-        (?: " (?P<quoted> [^"]+ ) " | (?P<value> \S+ ) )
+      | regex: " (?P<pattern> .+? ) " (?!\S)  # A pattern may hold quotes of its own
+      | (?P<key> {"|".join(KEYS)} ) :
+        (?: (?<!regex:) " (?P<quoted> [^"]+ ) " | (?P<value> \S+ ) )
       | \S+
     )""",
     re.VERBOSE,
 )
 
 
+class Regex(str):
+    """A term that is a regular expression."""
+
+    __slots__ = ()
+
+
 class Filter(NamedTuple):
     key: str
+    # Folded. A date is in milliseconds since 1970.
     value: str
     negated: bool = False
 
@@ -53,8 +64,14 @@ class Query:
     kinds: frozenset[Kind] | None = None
     case: bool = False
     word: bool = False
-    # Then `terms` holds the one pattern.
+    # The toggle. Then `terms` holds the one pattern.
     regex: bool = False
+    # As it was typed.
+    text: str = field(default="", compare=False)
+
+    @property
+    def has_patterns(self) -> bool:
+        return any(isinstance(term, Regex) for term in (*self.terms, *self.excluded))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,8 +82,10 @@ class Request:
     sort: Sort | None = None
     limit: int = DEFAULT_LIMIT
     offset: int = 0
-    # Whether the total must be exact, however much reading that takes.
+    # Whether the total and the counts of matches must be exact, however much reading that takes.
     count: bool = False
+    # Whether each result has all its matching lines, and not the best few.
+    every_line: bool = False
 
     @property
     def ranked(self) -> bool:
@@ -78,23 +97,40 @@ def parse(text: str, *, case: bool = False, word: bool = False, regex: bool = Fa
         raise BadQuery(f"A query may have {MAX_QUERY_CHARACTERS:,} characters. Shorten it.", "query-too-long")
     text = without_surrogates(text).replace("\r\n", "\n")
     if regex and text:
-        return Query(terms=(text,), case=case, word=word, regex=True)
+        return Query(terms=(Regex(text),), case=case, word=word, regex=True, text=text)
     terms: dict[bool, list[str]] = {False: [], True: []}
     filters: list[Filter] = []
     for part in _PART.finditer(text):
-        key, value = part["key"], fold(part["quoted"] or part["value"] or "")
-        if key and value in _CHOICES.get(key, (value,)):
-            filters.append(Filter(key, value, bool(part["minus"])))
+        key, typed, negated = part["key"], part["quoted"] or part["value"], bool(part["minus"])
+        if part["pattern"] or key == "regex":
+            terms[negated].append(Regex(part["pattern"] or typed))
+        elif key and (value := _value(key, typed)) is not None:
+            filters.append(Filter(key, value, negated))
         else:
-            terms[bool(part["minus"])].append(part["phrase"] or part["body"])
+            terms[negated].append(part["phrase"] or part["body"])
+    # With no term to look for there, `in:error` asks for the notebooks that have such a place.
+    kept = (each for each in filters if each.key != "in" or not (terms[False] or each.negated))
     return Query(
-        terms=tuple(dict.fromkeys(terms[False])),
-        excluded=tuple(dict.fromkeys(terms[True])),
-        filters=tuple(dict.fromkeys(found for found in filters if found.key != "in")),
+        terms=_distinct(terms[False]),
+        excluded=_distinct(terms[True]),
+        filters=tuple(dict.fromkeys(kept)),
         kinds=_kinds([found for found in filters if found.key == "in"]),
         case=case,
         word=word,
+        text=text,
     )
+
+
+def _value(key: str, typed: str) -> str | None:
+    if key in DATE_KEYS:
+        moment = instant(typed)
+        return None if moment is None else str(moment)
+    value = fold(typed)
+    return value if value in CHOICES.get(key, (value,)) else None
+
+
+def _distinct(terms: list[str]) -> tuple[str, ...]:
+    return tuple({(type(term), term): term for term in terms}.values())
 
 
 def _kinds(filters: list[Filter]) -> frozenset[Kind] | None:

@@ -105,6 +105,7 @@ def _facets(document: Document, passages: list[Passage]) -> Iterator[tuple[str, 
     yield "has", "error" if any(passage.kind == "error" for passage in passages) else None
     if any(output.abridged for cell in cells for output in cell.outputs):
         yield PARTLY_INDEXED
+    yield from (("in", kind) for kind in {passage.kind for passage in passages})
     yield from (("tag", tag) for cell in cells for tag in cell.tags)
     code = [passage.text for passage in passages if passage.kind == "code"]
     yield from (("imports", name) for name in imported(code))

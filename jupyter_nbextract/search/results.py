@@ -61,7 +61,7 @@ class Match:
 
 @dataclass(slots=True, kw_only=True)
 class NotebookResult:
-    """All but `path` and `matches` is stored with the notebook, as its card."""
+    """All but `path` and the matches is stored with the notebook, as its card."""
 
     path: str = ""
     status: Status
@@ -75,7 +75,11 @@ class NotebookResult:
     size: int | None
     modified: str | None
     images: int
+    # The best few. With no term in the query, the lines that show why a filter chose the notebook.
     matches: list[Match] = field(default_factory=list)
+    # Of them all. A line may have several.
+    match_count: int = 0
+    match_count_is_minimum: bool = False
 
 
 @dataclass(slots=True, kw_only=True)
@@ -106,6 +110,16 @@ class Problem:
     message: str
 
 
+@dataclass(frozen=True, slots=True)
+class Hint:
+    """A part of the query that was probably meant as a filter."""
+
+    code: Literal["bad-filter-value", "not-a-filter", "filter-in-pattern"]
+    message: str
+    # What was probably meant, to be run with the regular expression toggle off.
+    query: str | None
+
+
 @dataclass(slots=True, kw_only=True)
 class Page(Generic[R]):
     total: int
@@ -115,6 +129,7 @@ class Page(Generic[R]):
     results: list[R]
     # Some of the notebooks searched that had more text than is indexed, matching or not.
     partly_indexed: list[str] = field(default_factory=list)
+    hints: list[Hint] = field(default_factory=list)
     # The service fills in these two.
     indexing: bool = False
     problems: list[Problem] = field(default_factory=list)

@@ -2,7 +2,7 @@
 
 from .base import Handler
 from .files import DocumentHandler, FigureHandler, ImageHandler, ThumbnailHandler
-from .search import FiguresHandler, SearchHandler
+from .search import FiguresHandler, MatchesHandler, SearchHandler
 from .status import ReindexHandler, StatusHandler
 from .tika.handlers import AboutHandler, FormHandler, GreetingHandler, PutHandler, UnknownHandler
 from .uploads.handlers import ParseHandler
@@ -17,6 +17,7 @@ ROUTES: list[tuple[str, type[Handler]]] = [
     ("image/(?P<path>.*)", ImageHandler),
     ("figure/(?P<path>.*)", FigureHandler),
     ("search", SearchHandler),
+    ("matches/(?P<path>.*)", MatchesHandler),
     ("figures", FiguresHandler),
     ("status", StatusHandler),
     ("reindex", ReindexHandler),

@@ -1,5 +1,6 @@
-"""The routes over the index: search and figures."""
+"""The routes over the index: search, matches and figures."""
 
+from dataclasses import replace
 from functools import partial
 
 from jupyter_server.auth.decorator import authorized
@@ -7,6 +8,7 @@ from tornado import web
 
 from ..config.settings import contents_path
 from ..search.engine import search_notebooks
+from ..search.every_match import list_matches
 from ..search.figures import search_figures
 from ..search.query import DEFAULT_LIMIT, MAX_LIMIT, SORTS, FigureSet, Request, parse
 from ..service.search_jobs import P, Search
@@ -14,7 +16,7 @@ from .access import Access
 from .base import Handler
 
 
-class QueryHandler(Handler):
+class PageHandler(Handler):
     """What the routes that take a query share."""
 
     def search_request(self) -> Request:
@@ -23,9 +25,6 @@ class QueryHandler(Handler):
             query=parse(
                 self.text("q") or "", case=self.flag("case"), word=self.flag("word"), regex=self.flag("regex")
             ),
-            folder=contents_path(self.text("folder") or ""),
-            recursive=self.flag("recursive", True),
-            sort=self.choice("sort", SORTS),
             limit=DEFAULT_LIMIT if limit is None else min(limit, MAX_LIMIT),
             offset=self.number("offset") or 0,
             count=self.flag("count"),
@@ -37,11 +36,30 @@ class QueryHandler(Handler):
         await self.send(await self.for_caller(self.service.searches.json(search, check)))
 
 
+class QueryHandler(PageHandler):
+    """For a search among notebooks."""
+
+    def search_request(self) -> Request:
+        return replace(
+            super().search_request(),
+            folder=contents_path(self.text("folder") or ""),
+            recursive=self.flag("recursive", True),
+            sort=self.choice("sort", SORTS),
+        )
+
+
 class SearchHandler(QueryHandler):
     @web.authenticated
     @authorized
     async def get(self) -> None:
         await self.answer(partial(search_notebooks, request=self.search_request()))
+
+
+class MatchesHandler(PageHandler):
+    @web.authenticated
+    @authorized
+    async def get(self, path: str) -> None:
+        await self.answer(partial(list_matches, path=contents_path(path), request=self.search_request()))
 
 
 class FiguresHandler(QueryHandler):

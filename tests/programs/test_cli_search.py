@@ -1,8 +1,10 @@
 """The commands over the index: search and index."""
 
 import json
+import os
 import signal
 import subprocess
+from datetime import datetime
 
 import pytest
 from support.live import LiveServer
@@ -33,6 +35,28 @@ def library(cli):
 def test_search_has_ripgreps_exit_codes(cli, library, arguments, exit_code, lines):
     result = cli("search", *arguments)
     assert (result.code, result.out.splitlines(), bool(result.err)) == (exit_code, lines, exit_code == 2)
+
+
+def test_search_gives_every_line_and_counts_or_says_what_it_left_out(cli):
+    long_line = "tide " + "x" * 300 + " tide"
+    cells = [markdown("# Harbour"), *(code(f"tide({n})") for n in range(5)), code(long_line)]
+    os.utime(write(cli.folder / "many.ipynb", notebook(*cells)), (0, datetime(2025, 3, 31, 9, 5).timestamp()))
+    for number in range(51):
+        write(cli.folder / f"one/{number}.ipynb", notebook(code("ebb")))
+
+    best = cli("search", "tide")
+    assert (len(best.out.splitlines()), best.err) == (
+        3,
+        "4 more matches in 1 notebook. Use --all to see every line.\n",
+    )
+    everything = cli("search", "tide", "--all")
+    lines = [f"many.ipynb: cell {n + 1}: tide({n})" for n in range(5)] + [f"many.ipynb: cell 6: {long_line}"]
+    assert (everything.out.splitlines(), everything.err) == (lines, "")
+    assert cli("search", "tide", "--count").out == "many.ipynb:7\n"
+    assert cli("search", "tide", "-l", "--long").out == "many.ipynb\t2025-03-31 09:05\tHarbour\n"
+    assert len(cli("search", "ebb", "--all").out.splitlines()) == 51
+    missed = cli("search", "import:numpy")
+    assert (missed.code, missed.err.split()[-1]) == (1, "imports:numpy")
 
 
 def test_search_says_what_the_limit_left_out(cli, library):

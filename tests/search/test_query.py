@@ -35,7 +35,7 @@ def test_terms(text, terms, excluded):
 
 
 def test_filters():
-    query = parse('lang:R -has:error path:"My Files/" in:code in:error')
+    query = parse('word lang:R -has:error path:"My Files/" in:code in:error')
     assert query.filters == (Filter("lang", "r"), Filter("has", "error", True), Filter("path", "my files/"))
     assert query.kinds == {"code", "error"}
     assert parse("-in:output").kinds == {"code", "markdown", "raw", "error"}

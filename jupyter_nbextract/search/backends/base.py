@@ -61,6 +61,8 @@ class Plan:
     recursive: bool = True
     # Folded parts of every match's path. A back end may use them to send less.
     path_hints: tuple[str, ...] = ()
+    # From the first of these times up to the second, as in `Record.modified`.
+    modified: tuple[int, int] | None = None
     # Among equal scores.
     order: Literal["modified", "path", "natural"] = "modified"
     # If not, a tally may leave the images uncounted.

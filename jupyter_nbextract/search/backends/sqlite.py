@@ -258,7 +258,7 @@ class SqliteIndex:
 
     def count(self, plan: Plan) -> Tally:
         has_removed = self._db.execute("SELECT 1 FROM notebooks WHERE path IS NULL").fetchone()
-        if plan.recursive and not (plan.prefix or plan.counts_images or has_removed):
+        if plan.recursive and not (plan.prefix or plan.modified or plan.counts_images or has_removed):
             # Looking each notebook up is most of the cost of counting.
             if plan.possible == EVERY:
                 return Tally(self._db.execute("SELECT count(*) FROM notebooks").fetchone()[0], 0)
@@ -300,6 +300,9 @@ def _source(plan: Plan, among: list[int] | None = None) -> tuple[str, list[objec
     if plan.prefix:
         conditions.append("composed_path >= ? AND composed_path < ?")
         arguments += _bounds(plan.prefix)
+    if plan.modified:
+        conditions.append("+modified >= ? AND +modified < ?")
+        arguments += plan.modified
     if not plan.recursive:
         conditions.append("instr(substr(composed_path, ?), '/') = 0")
         arguments.append(len(plan.prefix) + 1)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from typing import Protocol
+from typing import Any, Protocol
 
 from ..text.passages import Passages
 from ..text.utf8 import Span, character_at, character_before
@@ -68,9 +68,15 @@ class Pattern:
         self.is_anchored = bool(_TEXT_ANCHOR.search(term))
 
     def spans(self, text: bytes, start: int, end: int) -> Iterator[Span]:
+        return (span for span, _ in self._matches(text, start, end))
+
+    def with_groups(self, text: bytes) -> Iterator[tuple[Span, tuple[bytes | None, ...]]]:
+        return ((span, match.groups()[self._group :]) for span, match in self._matches(text, 0, len(text)))
+
+    def _matches(self, text: bytes, start: int, end: int) -> Iterator[tuple[Span, Any]]:
         while start <= end and (match := self._pattern.search(text, start, end)):
             first, last = match.span(self._group)
-            yield first, last
+            yield (first, last), match
             start = last if last > first else last + (len(character_at(text, last).encode()) or 1)
 
 

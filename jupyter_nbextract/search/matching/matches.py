@@ -3,14 +3,16 @@
 import heapq
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
 from ..text.folding import Offsets, compose
 from ..text.passages import StoredText
 from ..text.utf8 import Span
-from .finders import Pattern, find
+from .finders import Pattern, Substring, find
 from .matcher import Matcher, Term
+from .unfolded import Unfolded
 
 
 class Hit(NamedTuple):
@@ -56,6 +58,14 @@ class Matches:
                 yield Hit(start, end, self.searched.at(start))
                 reached = end
 
+    def quick_count(self) -> int | None:
+        """How many matches there are, if that can be had without a step in Python for each."""
+        text, overlaps, wanted = self.searched.text, self.matcher.overlaps, self.matcher.wanted
+        if overlaps is None or any(map(self._on_screen, wanted)) or any(each in text for each in overlaps):
+            return None
+        terms = [term.finder.term for term in wanted if isinstance(term.finder, Substring)]
+        return sum([text.count(term, start, end) for term in terms for start, end in self.regions])
+
     def spans(self, term: Term, regions: Sequence[Span] | None = None) -> Iterator[Span]:
         """One term's matches in order: in these stretches of the text, or wherever the query looks."""
         regions = self.regions if regions is None else regions
@@ -74,9 +84,18 @@ class Matches:
         return spans
 
     def _typed(self, term: Term, regions: Sequence[Span]) -> Iterator[Span]:
+        if self._needs_unfolded(term):
+            return chain.from_iterable(self._unfolded.spans(term.finder, *region) for region in regions)
         if len(regions) == 1:
             return find(term.finder, self.searched, *regions[0])
         return chain.from_iterable(find(term.finder, self.searched, *region) for region in regions)
+
+    def _needs_unfolded(self, term: Term) -> bool:
+        return not self.matcher.keeps_case and isinstance(term.finder, Pattern)
+
+    @cached_property
+    def _unfolded(self) -> Unfolded:
+        return Unfolded(self.stored, self.searched)
 
     def satisfy_query(self, among: Sequence[range] | None = None) -> bool:
         """Whether the notebook has every wanted term and no other; or, with `among`, those passages of it."""
@@ -84,9 +103,10 @@ class Matches:
         regions = (
             None if among is None else [each for some in among for each in self.searched.regions(kinds, some)]
         )
-        name = self.searched.labels.name if kinds is None and among is None else None
 
         def occurs(term: Term) -> bool:
+            labels = (self._unfolded.passages if self._needs_unfolded(term) else self.searched).labels
+            name = labels.name if kinds is None and among is None else None
             return any(self.spans(term, regions)) or bool(name and any(term.finder.spans(name, 0, len(name))))
 
         return all(map(occurs, self.matcher.wanted)) and not any(map(occurs, self.matcher.unwanted))

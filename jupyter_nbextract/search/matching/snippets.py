@@ -1,5 +1,8 @@
 """Cuts the line of a match to a snippet, with the ranges to highlight in code points."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 import orjson
 
 from ..results import LinePosition, Match, Picture, Place
@@ -39,6 +42,20 @@ def snippet(matches: Matches, hit: Hit) -> Match:
         figure=None if output is None else Place(cell, output),
         picture=Picture(**orjson.loads(cells.pictures[cell])) if cell in cells.pictures else None,
     )
+
+
+def snippet_alone(matches: Matches, hit: Hit) -> Match:
+    """With no other match marked."""
+    shown, line = snippet(matches, hit), matches.line_at(hit.start, hit.passage)
+    return replace(shown, ranges=_ranges([(hit.start, hit.end)], line, shown.column, len(shown.snippet)))
+
+
+def whole_line(matches: Matches, hits: Sequence[Hit]) -> Match:
+    """The line on which all these matches start, however long."""
+    shown, line = snippet(matches, hits[0]), matches.line_at(hits[0].start, hits[0].passage)
+    start = min(len(line.text) - len(line.text.lstrip()), shown.column)
+    ranges = _ranges([(hit.start, hit.end) for hit in hits], line, start, len(line.text) - start)
+    return replace(shown, column=start, snippet=line.text[start:], ranges=ranges)
 
 
 def _first_column(line: str, match: int) -> int:

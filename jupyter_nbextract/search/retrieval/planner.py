@@ -7,7 +7,7 @@ from itertools import islice, pairwise
 
 from ..backends.base import EVERY, Boost, Clause, Plan, Without, all_of, any_of
 from ..matching.pattern import required_text
-from ..query import FigureSet, Filter, Query, Request
+from ..query import DATE_KEYS, FigureSet, Filter, Query, Regex, Request
 from ..text.folding import compose, fold
 from . import tokens, weights
 from .grams import GRAM
@@ -17,18 +17,15 @@ from .numbers import NUMBER_GRAM, number_grams, numbered_names
 MAX_TERMS = 8
 _MAX_GRAMS, _MAX_MARKS, _MAX_NUMBER_GRAMS, _MAX_NAMES = 14, 4, 8, 2
 _MAX_WORDS = 10
+_FOREVER = 2**52
 
 
 def plan(request: Request, term_weights: Sequence[float], *, figures: FigureSet | None) -> Plan:
     query = request.query
     needed = [_facets(query.filters), tokens.facet_token("has", figures) if figures else EVERY]
-    if query.regex:
-        if len(alternatives := required_text(compose(query.terms[0]))) <= MAX_TERMS:
-            needed.append(any_of(may_hold(" ".join(runs)) for runs in alternatives))
-    else:
-        needed += map(may_hold, sorted(query.terms, key=len, reverse=True)[:MAX_TERMS])
+    needed += map(may_hold, sorted(query.terms, key=len, reverse=True)[:MAX_TERMS])
     # Tokens describe the whole notebook, without case; any other question needs the text itself.
-    decisive = not (query.case or query.word or query.regex or figures) and query.kinds is None
+    decisive = not (query.case or query.word or query.has_patterns or figures) and query.kinds is None
     if decisive:
         needed += (Without(proof) for term in query.excluded[:MAX_TERMS] if (proof := _surely_holds(term)))
     # The index counts a notebook's images. Its other figures are counted from its details.
@@ -40,6 +37,7 @@ def plan(request: Request, term_weights: Sequence[float], *, figures: FigureSet 
         prefix=request.folder and compose(request.folder) + "/",
         recursive=request.recursive,
         path_hints=tuple(found.value for found in query.filters if found.key == "path" and not found.negated),
+        modified=_period(query.filters),
         counts_images=figures == "image",
         order=request.sort if request.sort in ("path", "natural") else "modified",
     )
@@ -51,6 +49,11 @@ def partly_indexed(request: Request) -> Plan:
 
 
 def may_hold(term: str) -> Clause:
+    if isinstance(term, Regex):
+        alternatives = required_text(compose(term))
+        if len(alternatives) > MAX_TERMS:
+            return EVERY
+        return any_of(may_hold(" ".join(runs)) for runs in alternatives)
     folded = fold(term).encode()
     marks = [tokens.PUNCTUATION + gram for gram in _grams(tokens.punctuation(folded))]
     numbers = [tokens.NUMBER + gram for gram in sorted(number_grams(folded))]
@@ -114,10 +117,10 @@ def _certain(query: Query) -> Clause | None:
 
 def _facets(filters: Sequence[Filter]) -> Clause:
     clauses: list[Clause] = []
-    # A notebook has one language, kernel and format, so several of those can only mean "or".
-    choices: dict[str, list[Clause]] = {"lang": [], "kernel": [], "format": []}
+    # A notebook has one language, kernel and format, so several of those can only mean "or". Places add up.
+    choices: dict[str, list[Clause]] = {"lang": [], "kernel": [], "format": [], "in": []}
     for key, value, negated in filters:
-        if key != "path":
+        if key not in ("path", *DATE_KEYS):
             token = tokens.facet_token(key, value)
             if negated:
                 clauses.append(Without(token))
@@ -126,10 +129,18 @@ def _facets(filters: Sequence[Filter]) -> Clause:
     return all_of([*clauses, *(any_of(options) for options in choices.values() if options)])
 
 
+def _period(filters: Sequence[Filter]) -> tuple[int, int] | None:
+    dates = [each for each in filters if each.key in DATE_KEYS]
+    starts = [int(value) for key, value, negated in dates if (key == "after") != negated]
+    ends = [int(value) for key, value, negated in dates if (key == "after") == negated]
+    return (max(starts, default=-_FOREVER), min(ends, default=_FOREVER)) if dates else None
+
+
 def _boosts(query: Query, term_weights: Sequence[float]) -> Iterator[Boost]:
-    terms = query.terms[: len(term_weights)]
-    if query.regex:
-        terms = tuple(" ".join(run for runs in required_text(term) for run in runs) for term in terms)
+    terms = tuple(
+        " ".join(run for runs in required_text(term) for run in runs) if isinstance(term, Regex) else term
+        for term in query.terms[: len(term_weights)]
+    )
     words_left = _MAX_WORDS
     for term, idf in zip(terms, term_weights, strict=True):
         words = _words(term)[: min(4, words_left)]

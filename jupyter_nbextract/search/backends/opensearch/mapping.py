@@ -91,6 +91,8 @@ def narrowing(plan: Plan) -> list[dict[str, Any]]:
         filters.append({"term": {"folder": plan.prefix}})
     elif plan.prefix:
         filters.append(under(plan.prefix, "composed_folders"))
+    if plan.modified:
+        filters.append({"range": {"modified": {"gte": plan.modified[0], "lt": plan.modified[1]}}})
     # A part of a hint is a hint too.
     grams = (gram for hint in plan.path_hints for gram in _grams(hint)[:_MAX_HINT_GRAMS])
     return filters + [{"term": {"path_grams": gram}} for gram in grams]
