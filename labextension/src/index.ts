@@ -19,6 +19,7 @@ import { ignoreHeldKey, watchHeldKeys } from './heldkeys';
 import { BrowserModel } from './models/browser';
 import { SettingsModel } from './models/settings';
 import { StatusModel } from './models/status';
+import { LandingNotices } from './notebook/notices';
 import { NotebookOpener } from './notebook/opener';
 import { addQuickLook } from './quicklook';
 import { addSearch } from './search';
@@ -67,7 +68,12 @@ const servicesPlugin: JupyterFrontEndPlugin<ISharedServices> = {
       client,
       commands,
       images: new ImageLoader(client),
-      opener: new NotebookOpener(commands, notebooks),
+      opener: new NotebookOpener(
+        commands,
+        notebooks,
+        serviceManager.contents,
+        new LandingNotices(commands, trans)
+      ),
       settings,
       status: new StatusModel(client),
       trans

@@ -1,27 +1,46 @@
 /** Ways to get a cell onto the page. */
-import { MarkdownCell } from '@jupyterlab/cells';
+import { CodeCell, MarkdownCell } from '@jupyterlab/cells';
 import { Notebook, NotebookActions } from '@jupyterlab/notebook';
 
-/** Cells after the target, so that it can be scrolled to the middle of the view. */
-const CELLS_BELOW = 5;
-const SLICE_MS = 300;
+/** On each side of the target: enough to fill the view. */
+const NEIGHBOURS = 8;
+/** Outputs shown past the one sought. */
+const OUTPUTS_BELOW = 10;
 
 /**
  * Unless it windows fully, JupyterLab adds cells to the page from the top, in idle moments, and
- * cannot scroll to one before its turn: ten seconds in a long notebook. Add them sooner, in the
- * same way and order. One call does a slice of the work.
+ * cannot scroll to one before its turn: ten seconds in a long notebook. Add the target and its
+ * neighbours out of turn, in the same way. The layout puts each in its place by its index.
  */
-export function drawUpTo(notebook: Notebook, index: number): void {
+export function drawAround(notebook: Notebook, index: number): void {
   if (notebook.notebookConfig.windowingMode === 'full') {
     return;
   }
-  const end = performance.now() + SLICE_MS;
-  for (const [position, cell] of notebook.widgets.slice(0, index + 1 + CELLS_BELOW).entries()) {
-    if (cell.isPlaceholder() && !cell.isAttached && performance.now() < end) {
+  for (let position = index - NEIGHBOURS; position <= index + NEIGHBOURS; position++) {
+    const cell = notebook.widgets[position];
+    if (cell?.isPlaceholder() && !cell.isAttached) {
       cell.dataset.windowedListIndex = `${position}`;
       notebook.layout.insertWidget(position, cell);
     }
   }
+}
+
+/** Until then, each cell that is added pushes this one down. */
+export function isDrawnAbove(notebook: Notebook, index: number): boolean {
+  return (
+    notebook.notebookConfig.windowingMode === 'full' ||
+    !notebook.widgets.slice(0, index).some(cell => cell.isPlaceholder())
+  );
+}
+
+/** Show an output that is collapsed, or past the number that JupyterLab shows unasked. */
+export function exposeOutput(cell: CodeCell, index: number): Element | undefined {
+  cell.outputHidden = false;
+  const area = cell.outputArea;
+  if (index >= area.maxNumberOutputs && area.widgets.length > area.maxNumberOutputs) {
+    area.maxNumberOutputs = index + OUTPUTS_BELOW;
+  }
+  return area.widgets[index]?.node;
 }
 
 /** Open the folded heading that hides a cell. JupyterLab's `expandParent` misses plain Markdown. */

@@ -1,8 +1,11 @@
 import { INotebookTracker, NotebookPanel } from '@jupyterlab/notebook';
+import { Contents } from '@jupyterlab/services';
 import { CommandRegistry } from '@lumino/commands';
 
 import { notebookPage, openPage, pageMessage } from '../browsertabs';
 import { ignoreHeldKey } from '../heldkeys';
+import { LandingNotices } from './notices';
+import { isOutdated } from './outdated';
 import { reveal } from './reveal';
 import { trackSavedCells } from './savedcells';
 import { ITarget } from './target';
@@ -11,14 +14,16 @@ import { ITarget } from './target';
 export class NotebookOpener {
   constructor(
     private readonly _commands: CommandRegistry,
-    private readonly _tracker: INotebookTracker
+    private readonly _tracker: INotebookTracker,
+    private readonly _contents: Contents.IManager,
+    private readonly _notices: LandingNotices
   ) {
     let handedOver =
       typeof pageMessage?.cell === 'number' ? (pageMessage as unknown as ITarget) : null;
     const onAdded = (panel: NotebookPanel) => {
       void trackSavedCells(panel);
       if (handedOver) {
-        void reveal(panel, handedOver);
+        void reveal(panel, handedOver, _notices);
         handedOver = null;
       }
     };
@@ -48,10 +53,22 @@ export class NotebookOpener {
     if (!(panel instanceof NotebookPanel)) {
       return null;
     }
-    if (target) {
-      void reveal(panel, target);
+    if (target && (await this._holdsTarget(panel, target))) {
+      void reveal(panel, target, this._notices);
     }
     await panel.context.ready;
     return panel;
+  }
+
+  /** A target is a place in the file. In an older copy, only a cell's id can tell where it is. */
+  private async _holdsTarget(panel: NotebookPanel, { cellId }: ITarget): Promise<boolean> {
+    if (!(await isOutdated(panel, this._contents))) {
+      return true;
+    }
+    if (await this._notices.offerReload(panel)) {
+      await panel.context.revert();
+      return true;
+    }
+    return [...panel.context.model.cells].some(cell => cell.id === cellId);
   }
 }

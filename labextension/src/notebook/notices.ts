@@ -1,0 +1,86 @@
+/** What to say when a result cannot be shown as it was found. */
+import { Dialog, Notification, showDialog } from '@jupyterlab/apputils';
+import { Cell, CodeCell } from '@jupyterlab/cells';
+import { PathExt } from '@jupyterlab/coreutils';
+import { NotebookPanel } from '@jupyterlab/notebook';
+import { TranslationBundle } from '@jupyterlab/translation';
+import { CommandRegistry } from '@lumino/commands';
+
+import { shownPosition } from './outputs';
+import { ITarget } from './target';
+
+const SHOWN_MS = 10_000;
+
+export class LandingNotices {
+  constructor(
+    private readonly _commands: CommandRegistry,
+    private readonly _trans: TranslationBundle
+  ) {}
+
+  cellIsGone({ cell }: ITarget): void {
+    const trans = this._trans;
+    Notification.info(
+      trans.__('Cell %1 of the saved file is not in the open notebook.', cell + 1),
+      {
+        autoClose: SHOWN_MS
+      }
+    );
+  }
+
+  gaveUp({ cell }: ITarget, retry: () => void): void {
+    const trans = this._trans;
+    Notification.warning(trans.__('Cell %1 could not be shown.', cell + 1), {
+      autoClose: SHOWN_MS,
+      actions: [{ label: trans.__('Try Again'), callback: retry }]
+    });
+  }
+
+  /** An untrusted notebook shows plain text in place of an SVG, and runs no chart's script. */
+  explainHiddenOutput(cell: Cell, { output, passage }: ITarget): void {
+    if (!(cell instanceof CodeCell) || typeof output !== 'number' || passage) {
+      return;
+    }
+    const { index } = shownPosition(cell.model, output);
+    const model = index >= 0 ? cell.model.outputs.get(index) : undefined;
+    const isDrawn = cell.outputArea.widgets[index]?.node.querySelector(
+      '.jp-OutputArea-output :is(img, svg, canvas)'
+    );
+    const isUnsafe = model && ('image/svg+xml' in model.data || 'text/html' in model.data);
+    if (isUnsafe && !model.trusted && !isDrawn && !this._explained.has(model)) {
+      this._explained.add(model);
+      setTimeout(() => this._explained.delete(model), SHOWN_MS);
+      const trans = this._trans;
+      const trust = () => void this._commands.execute('notebook:trust');
+      Notification.info(
+        trans.__(
+          'This figure is hidden because the notebook is not trusted: it could hold scripts.'
+        ),
+        { autoClose: SHOWN_MS, actions: [{ label: trans.__('Trust Notebook…'), callback: trust }] }
+      );
+    }
+  }
+
+  /** Resolves to whether the user wants the open copy replaced by the file. */
+  async offerReload({ context }: NotebookPanel): Promise<boolean> {
+    const trans = this._trans;
+    const { dirty } = context.model;
+    const name = PathExt.basename(context.localPath);
+    const older = trans.__(
+      'The open copy of "%1" is older than the file, and this result is from the file.',
+      name
+    );
+    const { button } = await showDialog({
+      title: trans.__('File Changed'),
+      body: dirty ? `${older} ${trans.__('Reloading discards your unsaved changes.')}` : older,
+      buttons: [
+        Dialog.cancelButton({ label: trans.__('Keep Open Copy') }),
+        (dirty ? Dialog.warnButton : Dialog.okButton)({ label: trans.__('Reload') })
+      ],
+      defaultButton: dirty ? 0 : 1
+    });
+    return button.accept;
+  }
+
+  /** Outputs whose notice is still on the screen. */
+  private readonly _explained = new WeakSet<object>();
+}

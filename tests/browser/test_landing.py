@@ -1,0 +1,133 @@
+"""A result leads to the very place, or says why it cannot."""
+
+from browser.samples import RED, plot
+from playwright.sync_api import expect
+from support.notebooks import SVG, code, display, markdown, notebook, stream, write
+
+
+def shows(**data: object) -> dict:
+    """An output, by media types spelled with _ for /."""
+    bundle = {name.replace("_", "/"): value for name, value in data.items()}
+    return {"output_type": "display_data", "data": bundle, "metadata": {}}
+
+
+TABLE = "<style>td{}</style><table><tr><td>Tromsø</td><td>Fish\n  &amp; <b>chips</b></td></tr></table>"
+FAILURE = {
+    "output_type": "error",
+    "ename": "E",
+    "evalue": "",
+    "traceback": ["in \x1b[32mslack_line\x1b[0m()"],
+}
+# The cell, a query, and what is then selected.
+SEEN = [
+    (
+        markdown("The *harbour* seal is a\nprotected [**grey** one](https://x.org/c) too."),
+        '"harbour seal"',
+        "harbour seal",
+    ),
+    (None, '"is a protected grey one too"', "is a protected grey one too"),
+    (markdown("# 🌊 Regresio\u0301n\nIt doesn’t drift."), "regresion", "Regresio\u0301n"),
+    (None, "doesn't", "doesn’t"),
+    (code("table()", shows(text_html=TABLE)), '"fish & chips"', "Fish & chips"),
+    (code("say()", shows(text_markdown="The **ferry** was late")), '"ferry was late"', "ferry was late"),
+    (code("tree()", shows(application_json={"berth": {"owner": "Nordlys"}})), "nordlys", "Nordlys"),
+    (code("fit()", stream("1/2 wait\r"), stream("2/2 val_loss 0.04\n")), "val_loss", "val_loss"),
+    (code("fail()", FAILURE), "slack_line", "slack_line"),
+    (code("many()", *(shows(text_plain=f"item{n}.") for n in range(80))), "item69", "item69"),
+]
+
+
+def populate(root):
+    write(root / "seen.ipynb", notebook(*(cell for cell, _, _ in SEEN if cell)))
+    cells = [code(f"step = {n}", stream("working\n" * 4)) for n in range(36)]
+    logged = code("train()", stream("epoch\n" * 300), plot(RED), stream("done\n" * 50))
+    cells[28] = logged | {"metadata": {"scrolled": True}}
+    cells[33] = code("vector()", display(SVG))
+    write(root / "figures/long.ipynb", notebook(*cells))
+    write(root / "branch.ipynb", notebook(code("first = 1"), code("second = 2")))
+    write(root / "kernel.ipynb", notebook(*cells[:25], code("petrel = 1")))
+
+
+def expect_selected(ui, text: str) -> None:
+    """It is selected and in view, in the active cell, which has the focus."""
+    ui.page.wait_for_function(
+        """text => {
+          const selection = getSelection();
+          if (selection.toString().replace(/\\s+/g, ' ') !== text) return false;
+          const [box] = selection.getRangeAt(0).getClientRects();
+          const cell = document.activeElement.closest('.jp-Cell.jp-mod-active');
+          const seen = document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2);
+          return cell?.contains(selection.anchorNode) && cell.contains(seen);
+        }""",
+        arg=text,
+    )
+
+
+def open_best(ui, query: str) -> None:
+    ui.page.keyboard.press("ControlOrMeta+Shift+O")
+    box = ui.search.get_by_role("searchbox")
+    box.fill(query)
+    box.press("Enter")
+
+
+def test_what_was_seen_is_selected_as_it_is_shown(ui):
+    before = ui.open_notebook("seen.ipynb").sources()
+    for _, query, selected in SEEN:
+        open_best(ui, query)
+        expect_selected(ui, selected)
+    assert ui.sources() == before
+
+
+def test_a_figure_is_shown_within_a_scrolled_output_and_a_hidden_one_is_explained(ui):
+    ui.open_gallery(view="figures", folder="figures")
+    expect(ui.cards).to_have_count(2)
+    editor = ui.follow(ui.cards.first.click)
+    image = editor.active_cell.locator(".jp-OutputArea img")
+    expect(image).to_be_in_viewport(ratio=0.9)
+    expect(editor.active_cell).to_be_focused()
+
+    # It stays there while the cells above are added, and they come in order.
+    cells = editor.page.locator(".jp-Notebook .jp-Cell")
+    expect(cells).to_have_count(36)
+    expect(image).to_be_in_viewport(ratio=0.9)
+    assert cells.evaluate_all("all => all.map(cell => +cell.dataset.windowedListIndex)") == list(range(36))
+
+    editor = ui.follow(ui.open_gallery().cards.last.click)
+    expect(editor.page.get_by_text("the notebook is not trusted")).to_be_visible()
+    expect(editor.active_cell).to_contain_text("vector()")
+
+
+def test_an_open_copy_that_is_older_than_the_file_is_not_taken_for_it(ui, root):
+    ui.open_notebook("branch.ipynb")
+    write(root / "branch.ipynb", notebook(code("zero = 0"), code("gannet = 3")))
+    ui.find("gannet")
+    ui.rows.locator("mark").click()
+    expect(ui.dialog).to_contain_text("is older than the file")
+    ui.dialog.get_by_role("button", name="Keep Open Copy").click()
+    expect(ui.active_cell).to_contain_text("first = 1")
+
+    ui.run("notebook:insert-cell-below")
+    ui.rows.locator("mark").click()
+    expect(ui.dialog).to_contain_text("discards your unsaved changes")
+    expect(ui.dialog.get_by_role("button", name="Keep Open Copy")).to_be_focused()
+    ui.dialog.get_by_role("button", name="Reload").click()
+    expect_selected(ui, "gannet")
+
+
+def test_a_jump_outlasts_a_scroll_while_loading_and_the_kernel_dialog(lab):
+    held = []
+    lab.page.route("**/api/contents/kernel.ipynb?*content=1*", lambda route: held.append(route))
+    lab.find("petrel")
+    with lab.page.expect_request("**/api/contents/kernel.ipynb?*content=1*"):
+        lab.rows.locator("mark").click()
+    lab.page.mouse.move(800, 400)
+    lab.page.mouse.wheel(0, 50)
+    lab.page.evaluate("void jupyterapp.commands.execute('notebook:change-kernel')")
+    expect(lab.dialog).to_contain_text("Select Kernel")
+    lab.dialog.get_by_role("combobox").focus()
+    lab.page.keyboard.press("Tab")
+    held[0].continue_()
+    expect(lab.active_cell).to_contain_text("petrel")
+    expect(lab.active_cell).to_be_in_viewport()
+    lab.dialog.get_by_role("button", name="Cancel").click()
+    expect_selected(lab, "petrel")
