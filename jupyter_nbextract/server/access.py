@@ -39,7 +39,8 @@ class Access:
             return False
 
     async def reveals(self, path: str) -> bool:
-        return not self.is_needed or (await self.authorizes(path) and await self._storage.shows(path))
+        storage = self._storage
+        return await self.authorizes(path) and (not storage.has_own_rules or await storage.shows(path))
 
     async def refused(self, paths: list[str]) -> set[str]:
         """Those that the user may not see. One that is only counted is checked as fully as one shown."""

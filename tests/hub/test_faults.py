@@ -118,7 +118,7 @@ def test_a_fault_in_the_middle_of_a_search_leaves_the_users_own(hub, proxy, faul
 def test_a_notebook_replaced_in_the_middle_of_a_search_is_not_mixed_up(hub, proxy):
     write(hub.folder / "a.ipynb", notebook(*[code("filler")] * 5, code("needle")))
     hub.publish({"shared/b.ipynb": "needle"})
-    proxy.interfere = lambda call: b'["detail"' in call.body and hub.publish({"shared/a.ipynb": "new"})
+    proxy.interfere = lambda call: b'["card"' in call.body and hub.publish({"shared/a.ipynb": "new"})
     assert hub.reader(proxy.url).paths("needle") == ["shared/b.ipynb"]
 
 

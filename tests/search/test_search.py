@@ -229,3 +229,25 @@ def test_a_figure_has_its_notebooks_status_and_warnings(new_library):
     (figure,), (result,) = (library.search(figures=figures)["results"] for figures in (True, False))
     assert (figure["status"], figure["warnings"]) == ("success", result["warnings"])
     assert figure["warnings"]
+
+
+def test_a_match_stays_within_its_cell_or_output(new_library):
+    library = new_library(
+        {
+            "apart.ipynb": notebook(code("f()"), code("import a; g()", stream("import b"))),
+            "within.ipynb": notebook(code("f()"), code("import a"), code("x\ng()\n import b")),
+        }
+    )
+    for pattern in r"\)\s+import", r"(?s)\).*import b", r"\)[^x]+import", r"\)\n":
+        (result,) = library.search(pattern, regex=True)["results"]
+        assert [(match["cell"], match["line"]) for match in result["matches"]] == [(2, 1)]
+    assert library.paths('"f()\n\nimport"') == library.paths("^$", regex=True) == []
+
+
+def test_a_search_names_the_notebooks_that_had_too_much_text(new_library):
+    log = notebook(code("run()", stream("step ok\n" * 400_000)))
+    library = new_library({"a/log.ipynb": log, "b/short.ipynb": notebook(code("x"))})
+    for figures in False, True:
+        assert library.search("absent", figures=figures)["partly_indexed"] == ["a/log.ipynb"]
+    for q, options in ("", {}), ("absent", {"folder": "b"}), ("absent path:b/", {}), ("absent lang:r", {}):
+        assert library.search(q, **options)["partly_indexed"] == []
