@@ -2,7 +2,7 @@ import json
 from pathlib import Path
 
 import pytest
-from support.notebooks import code, markdown, notebook, stream
+from support.notebooks import code, error, markdown, notebook, stream
 
 FILLER = "lorem ipsum dolor sit amet " * 20
 
@@ -21,6 +21,24 @@ FILLER = "lorem ipsum dolor sit amet " * 20
         ("tide", [code(f"tide {FILLER}")] * 3, [code("tide")] * 4 + [code(FILLER)] * 100),
         ("red tide", [code("red and tide"), code("x")], [code("red and"), code("tide x")]),
         ("red tide", [code("red tide and")], [code("red and tide")]),
+        ("tidy", [code("def tidy(x):\n    pass"), *[code(FILLER)] * 9], [code("tidy(x)\n" * 90)]),
+        ("save_fig(", [code("save_fig(1)\n" * 40), code("def save_fig(x): 1")], [code("save_fig(x)\n" * 90)]),
+        ("Buoy", [code("class Buoy:")], [code("Buoy(1), Buoy(2)"), code("class Buoys:")]),
+        ("tidy", [code("tidy <- function(x) x")], [code("tidy(x); tidy(y)")]),
+        ("tidy", [code("tidy(x) = 2x")], [code("tidy(x) == tidy(y)")]),
+        ("tidy", [code("public static int Tidy(int x) {")], [code("return Tidy(x) + Tidy(y);")]),
+        ("tidy", [code("tidy(x); tidy(y)")], [markdown("def tidy(x):")]),
+        ("train test split", [code("train_test_split(x)")], [code("split(test, train)\n" * 3)]),
+        (
+            "train test split",
+            [*[code("split = test or train")] * 30, code("train_test_split(x)")],
+            [code("split = test or train")] * 40,
+        ),
+        (
+            "mooring",
+            [code("x", stream("mooring"))],
+            [code("x", {**error("E", "e"), "traceback": ["mooring"] * 9})],
+        ),
         ("数据", [markdown("# 读取数据集")], [markdown("# 模型\n这里有数据")]),
     ],
 )
@@ -36,6 +54,20 @@ def test_the_best_notebook_is_found_among_many_that_mention_the_word(new_library
         crowd
     )
     assert set(library.paths("tide", limit=2)) == {"tides.ipynb", "z.ipynb"}
+
+
+@pytest.mark.parametrize(
+    ("q", "best", "crowd"),
+    [
+        ("save_fig", "def save_fig(x): pass", "save_fig(x)\n" * 20),
+        ("train test split", "train_test_split(x)", "split(test, train)\n" * 3),
+    ],
+)
+def test_a_definition_or_a_joined_name_is_found_in_a_crowd(new_library, q, best, crowd):
+    library = new_library({"z.ipynb": notebook(*[code(crowd[:19])] * 2, code(best))})
+    library.save({f"{n}.ipynb": notebook(code(crowd)) for n in range(80)})
+    first = library.search(q)["results"][0]
+    assert (first["path"], first["matches"][0]["snippet"]) == ("z.ipynb", best)
 
 
 def test_the_best_match_comes_first(new_library):

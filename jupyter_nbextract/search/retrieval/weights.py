@@ -5,14 +5,14 @@ TITLE = 3.2
 DEFINITION = 3.0
 HEADING = 1.2
 SOURCE = 0.6
-# A mention in an error, beside one in another output. A traceback quotes code that is not the notebook's.
-ERROR = 0.1
+# A mention in a traceback, beside one in another output. It mostly quotes other people's code.
+TRACEBACK = 0.02
 # Any whole word outweighs any part of one.
 WHOLE_WORD = 2.0
 PART_OF_WORD = 0.2
 # What terms gain, as a share of their worth, by sharing a cell, and at most by following each other.
 SAME_CELL = 0.35
-ADJACENT = 0.5
+ADJACENT = 0.8
 
 
 def of_headings(count: float) -> float:

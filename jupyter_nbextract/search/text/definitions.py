@@ -2,6 +2,8 @@
 
 import re
 
+from .utf8 import Span
+
 _NAME = rb"[\w\x80-\xf4]++"
 _MODIFIER = (
     rb"(?:async|export|default|pub|public|private|protected|internal|static|abstract|mutable|case|override)"
@@ -27,6 +29,10 @@ def defined_names(code: bytes) -> list[bytes]:
     return list(dict.fromkeys(map(b"".join, _AFTER_LINE_BREAK.findall(b"\n" + code))))
 
 
-def is_in_defined_name(code: bytes, position: int) -> bool:
-    found = _AT_LINE_START.match(code, code.rfind(b"\n", 0, position) + 1)
-    return bool(found and found.lastindex and position in range(*found.span(found.lastindex)))
+def is_in_defined_name(code: bytes, span: Span, name: bytes) -> bool:
+    """Whether this stretch of the code overlaps the name where it is defined."""
+    found = _AT_LINE_START.match(code, code.rfind(b"\n", 0, span[0]) + 1)
+    if not (found and found.lastindex and found[found.lastindex] == name):
+        return False
+    start, end = found.span(found.lastindex)
+    return span[0] < end and start < span[1]

@@ -24,6 +24,7 @@ from .utf8 import Span
 # No UTF-8 holds the middle byte, so no term or pattern can match across it.
 SEPARATOR = b"\n\xff\n"
 _NO_OUTPUT = -1
+_ERROR = KINDS.index("error")
 
 
 class Labels(NamedTuple):
@@ -80,6 +81,15 @@ class Passages:
 
     def output(self, passage: int) -> int | None:
         return None if self.outputs[passage] == _NO_OUTPUT else self.outputs[passage]
+
+    def is_traceback(self, passage: int) -> bool:
+        """It follows its error's message, as a second passage of the same output."""
+        return (
+            self.kinds[passage] == _ERROR
+            and passage > 0
+            and (self.cells[passage], self.outputs[passage])
+            == (self.cells[passage - 1], self.outputs[passage - 1])
+        )
 
     def in_cells(self, first: int, last: int) -> range:
         return range(bisect_left(self.cells, first), bisect_right(self.cells, last))
