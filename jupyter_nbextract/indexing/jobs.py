@@ -16,7 +16,7 @@ from ..files.selection import Pairing, Selection, select
 from ..files.verdicts import sniff as sniff_files
 from ..notebook.readers.table import is_ipynb
 from ..notebook.text import without_surrogates
-from ..notebook.wanted import EVERYTHING_SEEN
+from ..notebook.wanted import INDEXED
 from ..search.backends.base import Index, Record, Summary
 from ..search.records import record
 from .indexes import collection, own_index
@@ -175,7 +175,7 @@ def write(settings: Settings, files: list[NotebookFile]) -> WriteResult:
 
 
 def _record(settings: Settings, file: NotebookFile) -> Record:
-    document = read_file(settings, file, EVERYTHING_SEEN)
+    document = read_file(settings, file, INDEXED)
     passing = any(warning.code in _PASSING_FAULTS for warning in document.warnings)
     return record(file.path, file.fingerprint + _UNREAD * passing, document)
 

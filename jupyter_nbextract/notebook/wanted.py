@@ -22,6 +22,8 @@ class Wanted(NamedTuple):
     outputs: bool = False
     # Which images and figures come with their bytes.
     keep_data: KeepData = keep_none
+    # `origin.sha256`, which takes a pass over the whole file.
+    digest: bool = True
     # A pair's text twin is a notebook even if nothing in it says so.
     as_twin: bool = False
 
@@ -31,3 +33,4 @@ TEXT_AND_IMAGES = Wanted(figures=False, keep_data=keep_all)
 TWIN = Wanted(figures=False, as_twin=True)
 FIGURES = Wanted()
 EVERYTHING_SEEN = Wanted(outputs=True)
+INDEXED = EVERYTHING_SEEN._replace(digest=False)

@@ -35,6 +35,11 @@ def test_every_warning_code_has_a_remedy_and_no_other_is_listed():
         f"| Text of one output | {limits.MAX_OUTPUT_CHARACTERS:,} characters |",
         f"| Time | {parse_deadline(0):g} s + {parse_deadline(limits.MIB) - parse_deadline(0):g} s a MiB, "
         f"at most {parse_deadline(2**40):g} s |",
+        f"| An HTML output stored in lines | {limits.in_words(limits.MAX_HTML_CHARACTERS)} |",
+        f"| Depth of HTML | {limits.MAX_HTML_DEPTH} elements |",
+        f"for pictures | {limits.MAX_MARKDOWN_CHARACTERS:,} characters",
+        f"| A chart's words | {limits.MAX_LABELS} labels of {limits.MAX_LABEL_CHARACTERS} characters",
+        f"| A chart's JSON | {limits.in_words(limits.MAX_SPEC_BYTES)} |",
         f"| An image to be scaled | {scaling.MAX_PIXELS:,} pixels |",
         f"| `size` | 1 to {scaling.MAX_SIZE:,} |",
         f"| A query | {query.MAX_QUERY_CHARACTERS:,} characters |",

@@ -22,6 +22,7 @@ _ATTACHMENT = re.compile(r"attachment:([^\n\"'<>]{1,300})")
 _NAME_END = re.compile(r"[)\s]|$")
 _STUB = re.compile(r"data:,(\d{1,9})")
 _MATH = re.compile(r"\$\$[^$]++\$\$|\$[^$\n]++\$")
+_TABLE_ROW = re.compile(r"^ {0,3}\|.*", re.MULTILINE)
 _PUNCTUATION = re.compile(r"[\\*_`<\[\]&~]")
 
 
@@ -45,6 +46,8 @@ def render(source: str, attachments: object = None) -> Seen:
         source = _ATTACHMENT.sub(attached, source)
     # Jupyter keeps formulas from the Markdown parser, and so they keep their backslashes.
     opening = _MATH.sub(lambda math: _escaped(math[0]), source[:MAX_MARKDOWN_CHARACTERS])
+    # markdown-it takes several times as long for a table as for the same words in lines.
+    opening = _TABLE_ROW.sub(_as_line, opening)
     page = html.read(_parser().render(opening))
     elements = []
     for element in page.images:
@@ -54,6 +57,11 @@ def render(source: str, attachments: object = None) -> Seen:
         )
     text = page.text + source[MAX_MARKDOWN_CHARACTERS:]
     return Seen(text, list(pictures.in_elements(elements)))
+
+
+def _as_line(row: re.Match[str]) -> str:
+    # Two spaces at its end keep it apart from the next.
+    return row[0].replace("|", " ").strip() + "  " if row[0].strip("|:- \r") else ""
 
 
 def _escaped(formula: str) -> str:

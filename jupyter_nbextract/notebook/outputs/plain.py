@@ -5,7 +5,7 @@ import re
 _ALWAYS = re.compile(
     r"<(?:Figure size [^<>]*|IPython\.[\w.]+ (?:object|at 0x\w+|object at 0x\w+)|Vega(?:Lite)? \d+ object)>"
     r"(?:\s+If you see this message.*)?"
-    r"|alt\.\w+\(\.\.\.\)",
+    r"|alt\.\w+\(\.\.\.\)|A Jupyter Widget",
     re.DOTALL,
 )
 _BESIDE_ANOTHER_FORM = re.compile(
@@ -16,10 +16,11 @@ _BESIDE_ANOTHER_FORM = re.compile(
 _STAND_IN_CHARACTERS = 100_000
 # polars, Julia and pandas in Colab fit their text to 80 columns, and show all columns in HTML.
 _COLUMNS_LEFT_OUT = re.compile(r"┆|⋯|columns? omitted|Omitted printing|\A.* \.\.\. ")
-# pandas, R, rich, scikit-learn and xarray: what the HTML adds is folded away or is no content.
+# pandas, R, rich, ipywidgets, scikit-learn and xarray: what the HTML adds is folded away or is no content.
 _SAME_AS_PLAIN = (
     'class="dataframe',
     '<pre style="white-space:pre;',
+    "Failed to display Jupyter Widget",
     "sk-top-container",
     "xr-text-repr-fallback",
 )

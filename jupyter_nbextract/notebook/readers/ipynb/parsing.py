@@ -24,20 +24,22 @@ LOADED_WHOLE_BYTES = 4 * MIB
 _OPENING_BYTES = 4096
 
 
-def read_contents(file: BinaryIO, size: int, max_string_bytes: int, wanted: Wanted) -> tuple[Contents, str]:
-    """What the file holds, and its SHA-256."""
+def read_contents(
+    file: BinaryIO, size: int, max_string_bytes: int, wanted: Wanted
+) -> tuple[Contents, str | None]:
+    """What the file holds, and its SHA-256 if that is wanted."""
     start = file.tell()
     if size <= min(LOADED_WHOLE_BYTES, max_string_bytes):
         data = file.read(size)
         with suppress(orjson.JSONDecodeError):
             contents = Contents(wanted)
             contents.take(orjson.loads(data))
-            return contents, hashlib.sha256(data).hexdigest()
+            return contents, hashlib.sha256(data).hexdigest() if wanted.digest else None
         file.seek(start)
     digest = hashlib.sha256()
-    while chunk := file.read(MIB // 4):
+    while wanted.digest and (chunk := file.read(MIB // 4)):
         digest.update(chunk)
-    return _stream(file, start, max_string_bytes, wanted), digest.hexdigest()
+    return _stream(file, start, max_string_bytes, wanted), digest.hexdigest() if wanted.digest else None
 
 
 def _stream(file: BinaryIO, start: int, max_string_bytes: int, wanted: Wanted) -> Contents:
