@@ -25,7 +25,7 @@ QUERIES = [
     *("import", "df", ".groupby(", "数据", "卷积神经网络", 'print("', "roc_curve", "ROC", "PCA"),
     *("plt.show()", "matplotlib", "ValueError", "tensorflow", "sudoku", "gradient descent", "random forest"),
     *("regres", '"learning rate"', "read_csv", "kinase inhibitor", "serial0000007", "nowheretobefound"),
-    *("e", "->", "%%time"),
+    *("e", "->", "%%time", "42", "2024", "12345", "0.9931", "7391846"),
 ]
 ROUNDS = 3
 WITHOUT_US = ["--ServerApp.jpserver_extensions=jupyter_nbextract=False"]
@@ -82,7 +82,7 @@ def searching(root, scratch):
         )
     median = statistics.median(ratios)
     report("queries against ripgrep, median", f"{median:.1f}x", "20x at 10,000", median >= 20)
-    report("queries against ripgrep, worst", f"{min(ratios):.1f}x", "2x at 10,000", min(ratios) >= 2)
+    report("queries against ripgrep, worst", f"{min(ratios):.1f}x", "5x at 10,000", min(ratios) >= 5)
 
 
 def freshness(server, root):

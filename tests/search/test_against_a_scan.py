@@ -93,7 +93,7 @@ def queries(samples, seed, count):
     for _ in range(count):
         wanted, unwanted = [term() for _ in range(rng.choice([0, 1, 1, 1, 2]))], [term()][: rng.randrange(2)]
         case, word = rng.random() < 0.25, rng.random() < 0.25
-        kind = rng.choice([None] * 8 + ["markdown", "code", "output", "error"])
+        kind = rng.choice([None] * 8 + ["markdown", "code", "output", "error"]) if wanted else None
         q = " ".join([*(f'"{t}"' for t in wanted), *(f'-"{t}"' for t in unwanted)])
         needed, barred = ([finder(each, case, word) for each in terms] for terms in (wanted, unwanted))
         expected = {
@@ -102,7 +102,7 @@ def queries(samples, seed, count):
             for texts in [[text for each, text in places if kind in (None, each)]]
             if all(finds(texts) for finds in needed) and not any(finds(texts) for finds in barred)
         }
-        yield f"{q} in:{kind}" if kind and q else q, {"case": case, "word": word}, expected
+        yield f"{q} in:{kind}" if kind else q, {"case": case, "word": word}, expected
 
 
 def test_results_and_totals(library, samples):

@@ -58,7 +58,7 @@ _SCHEMA = (
     "INSERT INTO tokens (tokens, rank) VALUES ('automerge', 8)",
     "INSERT INTO tokens (tokens, rank) VALUES ('usermerge', 2)",
     "CREATE TABLE verdicts (path TEXT PRIMARY KEY, verdict TEXT) WITHOUT ROWID",
-    "CREATE TABLE state (epoch TEXT, revision INTEGER)",
+    "CREATE TABLE state (epoch TEXT, revision INTEGER, notebooks INTEGER)",
     f"PRAGMA user_version = {FORMAT_VERSION}",
 )
 
@@ -90,7 +90,7 @@ class SqliteIndex:
                 raise IndexDamaged("it has another format version")
             for statement in _SCHEMA:
                 self._db.execute(statement)
-            self._db.execute("INSERT INTO state VALUES (?, 0)", [uuid.uuid4().hex])
+            self._db.execute("INSERT INTO state VALUES (?, 0, 0)", [uuid.uuid4().hex])
         self._db.execute("COMMIT")
 
     @contextmanager
@@ -101,7 +101,9 @@ class SqliteIndex:
             yield
 
     def _changed(self) -> None:
-        self._db.execute("UPDATE state SET revision = revision + 1")
+        # Most searches ask how many notebooks there are, and counting reads a whole index.
+        count = "SELECT count(*) FROM notebooks WHERE path NOT NULL"
+        self._db.execute(f"UPDATE state SET revision = revision + 1, notebooks = ({count})")
 
     def summary(self) -> Summary:
         # The state first, so that the counts are never older than the revision.
@@ -244,11 +246,14 @@ class SqliteIndex:
     def _ids(self, clause: Clause) -> set[int]:
         if clause in self._found:
             return self._found[clause]
+        # What can be had from sets that are here already is not looked up again.
         match clause:
             case AllOf((first, Without(second))) if first in self._found:
                 ids = self._ids(first) - self._ids(second)
-            case AllOf((first, second)) if first in self._found:
-                ids = self._ids(first) & self._ids(second)
+            case AllOf(parts) if parts[0] in self._found:
+                ids = set.intersection(*map(self._ids, parts))
+            case AnyOf(parts):
+                ids = set().union(*map(self._ids, parts))
             case _:
                 # One JSON array is several times quicker to fetch than a row for each id.
                 sql = "SELECT json_group_array(rowid) FROM tokens WHERE tokens MATCH ?"
@@ -257,12 +262,15 @@ class SqliteIndex:
         return ids
 
     def count(self, plan: Plan) -> Tally:
-        has_removed = self._db.execute("SELECT 1 FROM notebooks WHERE path IS NULL").fetchone()
-        if plan.recursive and not (plan.prefix or plan.modified or plan.counts_images or has_removed):
+        if plan.recursive and not (plan.prefix or plan.modified or plan.counts_images):
             # Looking each notebook up is most of the cost of counting.
             if plan.possible == EVERY:
-                return Tally(self._db.execute("SELECT count(*) FROM notebooks").fetchone()[0], 0)
-            return Tally(len(self._ids(plan.possible)), 0)
+                return Tally(self._db.execute("SELECT notebooks FROM state").fetchone()[0], 0)
+            ids, removed = (
+                self._ids(plan.possible),
+                self._db.execute("SELECT id FROM notebooks WHERE path IS NULL"),
+            )
+            return Tally(len(ids) - sum([key in ids for (key,) in removed]), 0)
         source, arguments = _source(plan)
         return Tally(
             *self._db.execute(f"SELECT count(*), coalesce(sum(images), 0) {source}", arguments).fetchone()

@@ -105,9 +105,11 @@ class Matches:
         )
 
         def occurs(term: Term) -> bool:
+            if any(self.spans(term, regions)):
+                return True
             labels = (self._unfolded.passages if self._needs_unfolded(term) else self.searched).labels
-            name = labels.name if kinds is None and among is None else None
-            return any(self.spans(term, regions)) or bool(name and any(term.finder.spans(name, 0, len(name))))
+            names = labels.searched if kinds is None and among is None else []
+            return any(any(term.finder.spans(name, 0, len(name))) for name in names)
 
         return all(map(occurs, self.matcher.wanted)) and not any(map(occurs, self.matcher.unwanted))
 

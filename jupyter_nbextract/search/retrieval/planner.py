@@ -1,5 +1,6 @@
 """Says in tokens which notebooks may match a query, which surely do, and which to try first."""
 
+import math
 import string
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -80,7 +81,7 @@ def _grams(runs: list[str]) -> list[str]:
 
 
 def _spread(grams: list[str], most: int) -> list[str]:
-    return grams[:: len(grams) // most + 1] + grams[-1:]
+    return grams[:: math.ceil(len(grams) / most) or 1] + grams[-1:]
 
 
 def _runs(term: str) -> list[str]:

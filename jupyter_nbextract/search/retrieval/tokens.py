@@ -94,13 +94,13 @@ def tokens(stored: StoredText, facets: Iterable[str]) -> str:
     folded = stored.folded()
     text, starts, labels = folded.text, folded.starts, folded.labels
     sources: list[bytes] = []
-    others = [labels.name, stored.joins.seen]
+    others = [*labels.searched, stored.joins.seen]
     for output, start, end in zip(folded.outputs, starts, starts[1:], strict=False):
         (sources if output < 0 else others).append(text[start:end])
     in_source, elsewhere = _count_runs(b"".join(sources)), _count_runs(b" ".join(others))
     in_title = _count_runs(labels.title + b" " + labels.stem)
     in_headings = _count_runs(labels.headings)
-    searchable = b" ".join([labels.name, stored.joins.seen, text])
+    searchable = b" ".join([*labels.searched, stored.joins.seen, text])
     marks = set(chain.from_iterable(_in_slices(searchable.translate(_SPELL_PUNCTUATION))))
     grams = all_grams({*in_source, *elsewhere})
 

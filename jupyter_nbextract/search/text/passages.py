@@ -28,13 +28,18 @@ _ERROR = KINDS.index("error")
 
 
 class Labels(NamedTuple):
-    """Short texts about a notebook. The name is searched; the others only count in ranking."""
+    """Short texts about a notebook. All count in ranking."""
 
     name: bytes
     title: bytes
     headings: bytes
     # The names that its code defines, each between spaces.
     definitions: bytes
+
+    @property
+    def searched(self) -> list[bytes]:
+        """The name, and a title that is no heading, such as one from the metadata."""
+        return [self.name] if self.title in self.headings else [self.name, self.title]
 
     @property
     def stem(self) -> bytes:
