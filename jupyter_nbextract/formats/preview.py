@@ -16,6 +16,7 @@ def preview(document: Document) -> tuple[str, Literal["prose", "code"]]:
     prose = (
         line
         for source in _sources(document, "markdown")
+        if not markdown.is_generated(source)
         for level, line in markdown.prose(source)
         if not level and line != document.metadata.title
     )

@@ -26,7 +26,9 @@ _NOT_PARAGRAPH = re.compile(r" {4}|\t|\s*(?:[-*+] |\d+[.)] |[>|<]|[-=*_ ]+$)")
 _FRONT_MATTER = re.compile(r"---\r?\n(?:[\w-]+:.*\n)(?:.*\n)*?---[ \t\r]*(?:\n|$)")
 _COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
 _CODE_ELEMENT = re.compile(r"<(style|script)\b(?:(?!</?\1).)*+</\1>", re.IGNORECASE | re.DOTALL)
-_WRAPPED_TAG = re.compile(r"<(?:a|img|div|span|p|td|table|iframe|font)\s[^<>]{0,2000}+>", re.IGNORECASE)
+_WRAPPED_TAG = re.compile(r"<([A-Za-z]\w{0,10})\s++[\w-]++\s*=[^<>]{0,2000}+>")
+# Marks the table of contents that a classic Notebook extension keeps in a notebook's first cell.
+_GENERATED = '<span class="tocSkip">'
 _BOLD = re.compile(r"(\*\*|__)(?:(?!\1).)++\1\*?|<(b|strong)>(?:(?!</\2).)++</\2>", re.IGNORECASE)
 _WRAPPER = re.compile(r"</?(?:center|font|span|div|p|big|u|br)\b[^<>]*>", re.IGNORECASE)
 _URL = re.compile(r"https?://\S+")
@@ -34,15 +36,17 @@ _URL = re.compile(r"https?://\S+")
 _LAYOUT_TAG = re.compile(
     r"</?(?:a|b|i|u|p|em|br|hr|h[1-6]|div|img|big|sub|sup|font|span|code|small|center|strong"
     r"|table|tbody|t[dhr]|[uo]l|li|figure|figcaption|blockquote|details|summary"
-    r"|tt|kbd|samp|var|mark|s|strike|del|ins|abbr|cite|q|label|section|header|nav|thead|left|right)"
+    r"|button|tt|kbd|samp|var|mark|s|strike|del|ins|abbr|cite|q|label|section|header|nav|thead|left|right)"
     r"""(?:\s+[\w-]+\s*=(?:[^<>"]|"[^"]*")*+)?\s*/?>""",
     re.IGNORECASE,
 )
-_TARGET = r"\((?:[^()]|\([^()]*\))*\)"
+# An address may hold brackets, and people escape only the closing one.
+_TARGET = r"\((?:(?:[^()]|\([^()]*\))*|[^()\s]*+\([^()\s]*+)\)"
 _IMAGE = re.compile(rf"!\[[^\[\]]*\](?:{_TARGET}|\[[^\[\]]*\])")
+_BARE_IMAGE = re.compile(r"!\[[^\[\]]*\]")
 _LINK = re.compile(rf"\[([^\[\]]*)\]{_TARGET}")
 _DEFINITION = re.compile(r"^ {0,3}\[([^\[\]\n]++)\]:.*", re.MULTILINE)
-_REFERENCE = re.compile(r"\[([^\[\]]++)\](?:\[([^\[\]]*+)\])?(?!\()")
+_REFERENCE = re.compile(r"\[([^\[\]]*+)\](?:\[([^\[\]]*+)\])?(?!\()")
 _SOFT_BREAK = re.compile(r"^((?:[^\W_]|\[|\*\w|\*\*\w|`\w).*+)\n(?=[^\W\d_]|[(\[]|`\w)", re.MULTILINE)
 _CODE_SPAN = re.compile(r"(?<!`)`++([^`]++)`+")
 _EMPHASIS = re.compile(r"(?<![\w\\*])(\*{1,3}|_{1,3})([^\s*_](?:(?:(?!(?<!\w)\1)[^*])*?[^\s*])??)\1(?![\w*])")
@@ -70,7 +74,12 @@ def prose(source: str) -> Iterator[tuple[int, str]]:
     source = _DEFINITION.sub("", source) if links else source
     source = formulas.without_displayed(_without_wrapped_tags(source.replace("\r\n", "\n")))
     for level, line in _lines(_SOFT_BREAK.sub(r"\1 ", source)):
+        if len(line) == _LINE_CHARACTERS and (last := max(line.rfind("<"), line.rfind("["))) > 0:
+            # It was cut, perhaps inside a tag or a link.
+            line = line[:last]
         if links:
+            # A badge is an image within a link, so images go first.
+            line = _BARE_IMAGE.sub("", _IMAGE.sub("", line))
             line = _REFERENCE.sub(lambda link: link[1] if (link[2] or link[1]) in links else link[0], line)
         text = _plain(formulas.as_text(_LEADING_MARK.sub("", line)))
         if _LETTER.search(text) and not (text.startswith(("<", "$$", "\\", "|")) or _URL.fullmatch(text)):
@@ -84,11 +93,15 @@ def opening(source: str) -> Iterator[tuple[int, str, bool]]:
             yield level, text, bool(_BOLD.fullmatch(_WRAPPER.sub("", line).strip()))
 
 
+def is_generated(source: str) -> bool:
+    return _GENERATED in source[:_LINE_CHARACTERS]
+
+
 def _without_wrapped_tags(source: str) -> str:
     """With no style sheet or script, and each tag on one line, so that none of it is taken for prose."""
     if "<" not in source:
         return source
-    return _WRAPPED_TAG.sub(lambda tag: tag[0].split(None, 1)[0] + ">", _CODE_ELEMENT.sub("", source))
+    return _WRAPPED_TAG.sub(r"<\1>", _CODE_ELEMENT.sub("", source))
 
 
 def _lines(source: str) -> Iterator[tuple[int, str]]:

@@ -34,13 +34,14 @@ def choose(cells: Sequence[Cell], stored: str | None, app_name: str | None = Non
 
 
 def _written(cells: Sequence[Cell]) -> str | None:
-    headings = (heading for heading in headings_of(cells) if not _is_notice(heading))
+    start = int(bool(cells) and markdown.is_generated(source_of(cells[0])))
+    headings = (heading for heading in headings_of(cells[start:]) if not _is_notice(heading))
     first = next(headings, None)
-    if bold := _bold_opening(cells[: first.cell + 1] if first else cells):
+    if bold := _bold_opening(cells[start : first.cell + 1 if first else None]):
         # Only an unmistakable title beats it.
         beaten = first and not _is_one_word(first.text) and not _follows_code(first, cells)
         return first.text if first and beaten and _is_the_only_top(first, headings) else bold
-    if first is None or not (_is_one_word(first.text) or (first.level > 1 and _follows_code(first, cells))):
+    if first is None or not _may_be_a_section(first, cells):
         return first and first.text
     later = list(headings)
     if later and _is_preamble(first, later, cells):
@@ -57,12 +58,22 @@ def _is_notice(heading: Heading) -> bool:
 
 
 def _bold_opening(cells: Sequence[Cell]) -> str | None:
-    for cell in cells[:_OPENING_CELLS]:
-        for level, text, is_bold in markdown.opening(source_of(cell)) if cell.kind == "markdown" else ():
+    prose = [cell for cell in cells[:_OPENING_CELLS] if cell.kind == "markdown"]
+    # Most notebooks open with a top heading.
+    if not prose or (source_of(prose[0]).startswith("# ") and prose[0] is cells[-1]):
+        return None
+    for cell in prose:
+        for level, text, is_bold in markdown.opening(source_of(cell)):
             if not (_is_notice(Heading(cell.number, level, text)) or "copyright" in text.lower()):
                 fits = is_bold and not level and len(text) <= _BOLD_CHARACTERS and text[-1] not in ".:!"
                 return text if fits else None
     return None
+
+
+def _may_be_a_section(first: Heading, cells: Sequence[Cell]) -> bool:
+    """A longer heading says enough to know a notebook by, whatever it heads."""
+    is_short = first.text.count(" ") == 1
+    return _is_one_word(first.text) or (is_short and first.level > 1 and _follows_code(first, cells))
 
 
 def _is_section(first: Heading, later: list[Heading], cells: Sequence[Cell]) -> bool:

@@ -129,6 +129,12 @@ def test_thumbnail(cli, sample):
     assert (scaled.format, scaled.size) == ("WEBP", (30, 20))
 
 
+def test_a_scaled_thumbnail_has_the_background_that_it_needs(cli):
+    output = {**display(png((0, 0, 0, 0), mode="RGBA")), "metadata": {"needs_background": "dark"}}
+    scaled = cli("thumbnail", write(cli.folder / "a.ipynb", notebook(code("", output))), "--size", 20).data
+    assert max(Image.open(io.BytesIO(scaled)).getpixel((5, 5))) < 30
+
+
 def test_thumbnail_fallback(cli):
     file = write(cli.folder / "a.ipynb", notebook(code("", display(png("red")), display(png("blue")))))
     assert cli("thumbnail", file).data == png("blue")

@@ -5,20 +5,29 @@ import json
 from unittest.mock import patch
 from xml.etree import ElementTree
 
-from jupyter_nbextract import as_dict, extract
+from jupyter_nbextract import Limits, as_dict, extract
 from jupyter_nbextract.formats.as_json import encode
 from jupyter_nbextract.formats.content import FORMATS
 from jupyter_nbextract.notebook.damage import DAMAGE_CODES
-from jupyter_nbextract.notebook.model import cells_of, passages_of
+from jupyter_nbextract.notebook.languages import languages
+from jupyter_nbextract.notebook.model import cells_of, passages_of, seen_passages_of
+from jupyter_nbextract.notebook.reader import read
 from jupyter_nbextract.notebook.readers.ipynb import events, parsing
+from jupyter_nbextract.notebook.wanted import EVERYTHING_SEEN, TEXT
 
 XHTML = "{http://www.w3.org/1999/xhtml}"
+_WHATEVER_IS_WANTED = ("text", "images", "thumbnail", "metadata", "warnings")
 
 
-def streamed(data, chunk_bytes=256 * 1024, **options):
+def seen(data):
+    """Read as the indexer reads."""
+    return read(data, "last", Limits(), EVERYTHING_SEEN)
+
+
+def streamed(data, chunk_bytes=256 * 1024, reader=extract, **options):
     """Read as a large file is read."""
     with patch.object(parsing, "LOADED_WHOLE_BYTES", -1), patch.object(events, "_CHUNK_BYTES", chunk_bytes):
-        return extract(data, **options)
+        return reader(data, **options)
 
 
 def by_json(data, **options):
@@ -33,15 +42,25 @@ def _refuse(*_):
 
 def view(document):
     """All that any format or index takes from a Document."""
-    cells = [(cell.kind, cell.id, cell.tags, cell.passages) for cell in cells_of(document)]
-    return {**as_dict(document), "cells": cells}
+    cells = [
+        (cell.kind, cell.id, cell.tags, cell.passages, cell.outputs, cell.figures)
+        for cell in cells_of(document)
+    ]
+    return {**as_dict(document), "cells": cells, "languages": languages(document)}
 
 
 def check_ways_agree(data, chunk_bytes):
     """For valid JSON."""
-    expected = view(extract(data))
-    assert view(streamed(data, chunk_bytes)) == expected
-    assert view(by_json(data)) == expected
+    document = seen(data)
+    expected = view(document)
+    assert view(streamed(data, chunk_bytes, seen)) == expected
+    assert view(by_json(data, reader=seen)) == expected
+    # What is wanted changes nothing else.
+    assert as_dict(extract(data)) == as_dict(document)
+    bare = streamed(data, reader=lambda data: read(data, "last", Limits(), TEXT))
+    assert all(getattr(bare, name) == getattr(document, name) for name in _WHATEVER_IS_WANTED)
+    for passage in seen_passages_of(cells_of(document)):
+        assert b"\x1b" not in passage.text.encode()
 
 
 def check_sound(data, document):
@@ -52,6 +71,10 @@ def check_sound(data, document):
     assert "\x1b" not in document.text
     chosen = [(image.cell, image.output) for image in document.images if image.role == "THUMBNAIL"]
     assert chosen == ([(document.thumbnail.cell, document.thumbnail.output)] if document.thumbnail else [])
+    image_places = {(image.cell, image.output, image.sha256) for image in document.images}
+    assert image_places <= {(figure.cell, figure.output, figure.sha256) for figure in document.figures}
+    assert document.cover is None or document.cover in document.figures
+    assert document.thumbnail is None or document.cover.sha256 == document.thumbnail.sha256
 
     replies = {format: as_dict(document, format) for format in FORMATS}
     for reply in replies.values():

@@ -13,6 +13,8 @@ KEYS = [
     *("outputs", "output_type", "stream", "text", "ename", "etype", "evalue", "data", "text/plain"),
     *("image/png", "image/jpeg", "image/svg+xml", "png", "jpeg", "svg", "text/html", "attachments"),
     *("tags", "nbsphinx-thumbnail", "output-index", "tooltip", ""),
+    *("text/markdown", "application/json", "image/gif", "traceback", "needs_background", "vscode", "colab"),
+    *("layout", "type", "url", "values", "field", "encoding", "mark", "layer", "repeat", "datasets", "html"),
 ]
 NAMES = [
     *("code", "markdown", "raw", "heading", "html", "text", "stream", "display_data", "execute_result"),
@@ -23,6 +25,17 @@ FRAGMENTS = [
     *("# ", "\n## ", "\n===\n", "\n---\n", "```", "<!--", "-->", "]]>", "<h1>", "</h1>", "<br>", "**"),
     *("&amp;", "&#0;", "&#xD800;", "&#xFFFF;", "\x1b[31m", "\x1b]8;;", "\\ud83d", "![a](b)", "\r\n"),
     *("data:image/png;base64,", "iVBORw0KGgo", "A" * 64, "<svg>", "import os", "from a import b", "tide"),
+    *(
+        "\b",
+        "<td>",
+        "<pre>",
+        "<script>",
+        "<img src='data:,",
+        "attachment:a",
+        "Plotly.plot(a,",
+        "\\alpha",
+        "%%sql",
+    ),
 ]
 NUMBERS = [0, 1, 2, 3, 4, -1, 2**63, -(2**63), 2**64, 10**30, 1.0, 0.5, 1e300, float("nan"), float("inf")]
 JUNK = [
@@ -32,9 +45,36 @@ JUNK = [
 ]
 
 
+_GIF = "R0lGODlhQAHIAA=="
+_PLOTLY = {"data": [{"type": "bar", "name": "a", "y": [1.5]}], "layout": {"title": {"text": "b"}}}
+_VEGA = {"mark": "bar", "data": {"values": [{"a": "b"}]}, "encoding": {"color": {"field": "a"}}, "title": "c"}
+_BUNDLES = [
+    {"application/vnd.plotly.v1+json": _PLOTLY},
+    {"application/vnd.vegalite.v5+json": _VEGA, "text/plain": "<VegaLite 5 object>"},
+    {"text/html": [f"<script>Plotly.plot('a', {json.dumps(_PLOTLY)}); vegaEmbed('b', {json.dumps(_VEGA)})"]},
+    {"text/html": ["<table><td>a", f"<img src='data:image/gif;base64,{_GIF}'>"], "text/plain": "b"},
+    {"text/markdown": "**a** $b$", "text/latex": "c", "application/json": {"d": [1]}, "image/gif": _GIF},
+    {"application/vnd.jupyter.widget-view+json": {"model_id": "a"}, "text/plain": "Box()"},
+]
+RICH_SEEDS = [
+    {
+        "nbformat": 4,
+        "cells": [
+            {"cell_type": "code", "outputs": [{"output_type": "display_data", "data": bundle}]},
+            {
+                "cell_type": "markdown",
+                "source": "![](attachment:a)",
+                "attachments": {"a": {"image/gif": _GIF}},
+            },
+        ],
+    }
+    for bundle in _BUNDLES
+]
+
+
 def seeds(files):
-    """The JSON of each file that is a notebook."""
-    found = []
+    """The JSON of each file that is a notebook, and notebooks with the richer kinds of output."""
+    found = RICH_SEEDS * 5
     for file in sorted(files):
         with suppress(ValueError, RecursionError):
             if isinstance(content := json.loads(file.read_bytes()), dict) and "nbformat" in content:

@@ -122,7 +122,11 @@ def test_what_crashes_ijson(tmp_path, piece, expected):
 
 # A quadratic pattern would need hours for these, and so meet the suite's limit against hanging.
 @pytest.mark.parametrize(
-    "unit", ["`", "_a ", "__a _b ", "*a ", "<h1>", "[", "[](", "![a]", '<a b="', "<!--", "&a", " ", "=", "#"]
+    "unit",
+    [
+        *("`", "_a ", "__a _b ", "*a ", "<h1>", "[", "[](", "![a]", '<a b="', "<!--", "&a", " ", "=", "#"),
+        *("$", "$$a", "\\(", "\\begin{a}", "<style>", "<b c=", "- "),
+    ],
 )
 def test_markdown_patterns_are_linear_even_without_their_bounds(monkeypatch, unit):
     monkeypatch.setattr(markdown_reader, "_CELL_CHARACTERS", 2 * MIB)

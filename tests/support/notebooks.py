@@ -68,3 +68,12 @@ def write(path, content):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(dumps(content))
     return path
+
+
+def rich(data, metadata=None):
+    """An output with this bundle of media types."""
+    return {"output_type": "display_data", "metadata": metadata or {}, "data": data}
+
+
+def data_uri(image, media_type="image/png"):
+    return f"data:{media_type};base64,{base64.b64encode(image).decode()}"

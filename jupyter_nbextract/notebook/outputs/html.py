@@ -22,8 +22,7 @@ _BLOCKS = frozenset(
     summary table text textarea tr ul""".split()  # noqa: SIM905
 )
 _CELLS = frozenset({"td", "th"})
-_SPACES = re.compile(r"[^\S ]\s*| \s+")
-_NOT_DISPLAYED = re.compile(r"display\s*:\s*none", re.IGNORECASE)
+_NOT_DISPLAYED = re.compile(r"display\s*:\s*none")
 _CHUNK_CHARACTERS = 4096
 # Stands for the lines that were left out, and closes what they would have closed.
 _GAP = "</script></style><p data-lines-left-out>…</p>"
@@ -135,9 +134,10 @@ class _Reader:
         elif self._line:
             line = "".join(self._line)
             self._line.clear()
-            if line := line.strip("\n").rstrip() if self._preformatted else _SPACES.sub(" ", line).strip():
+            if line := line.strip("\n").rstrip() if self._preformatted else " ".join(line.split()):
                 self.lines.append(line)
 
 
 def _is_hidden(attributes: Mapping[str, str]) -> bool:
-    return "hidden" in attributes or bool(_NOT_DISPLAYED.search(attributes.get("style", "")))
+    style = attributes.get("style", "")
+    return "hidden" in attributes or ("none" in style and bool(_NOT_DISPLAYED.search(style)))

@@ -85,7 +85,8 @@ class CellReader:
             cell = Cell(cell.number, kind)
         if "id" in fields:
             cell.id = as_name(fields["id"])
-        cell.has_run = bool(fields.get("execution_count") or fields.get("prompt_number"))
+        count = fields.get("execution_count", fields.get("prompt_number"))
+        cell.has_run = bool(count) and not isinstance(count, dict | list)
         if "language" in fields:
             cell.language = as_label(fields["language"])
         if (metadata := fields.get("metadata")) and isinstance(metadata, dict):

@@ -79,11 +79,12 @@ def _rest_of_string(file: BinaryIO, behind: bytes, max_string_bytes: int, size: 
 
 
 def _find_lone_surrogate(behind: bytes, data: bytes) -> int | None:
+    """How much of `data` is safe to parse: up to the backslash, which may be what ends a value."""
     if found := _LONE_HIGH_SURROGATE.search(behind + data[:_OVERLAP]):
-        return max(0, found.start() - len(behind))
+        return max(0, found.start() + 1 - len(behind))
     first_escape = data.find(b"\\")
     found = _LONE_HIGH_SURROGATE.search(data, first_escape) if first_escape >= 0 else None
-    return found.start() if found else None
+    return found.start() + 1 if found else None
 
 
 def check_string(value: object, max_string_bytes: int) -> None:

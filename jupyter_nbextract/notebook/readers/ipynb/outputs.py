@@ -11,7 +11,7 @@ from ...outputs import figures, html, tracebacks
 from ...outputs.table import RENDERERS, see
 from ...outputs.terminal import Terminal
 from ...text import readable
-from ...values import as_list, as_name, as_object, as_text
+from ...values import as_name, as_object, as_text
 from ...wanted import Wanted
 from .pruning import ANY_KEY, LEAF, PRESENCE, WHOLE, Keys, Lines
 
@@ -50,10 +50,14 @@ def output_keys(wanted: Wanted) -> Keys:
 
 
 def joined(value: object, *, legacy: bool) -> str:
-    # Early IPython stored lines without their ends.
-    if legacy and (lines := as_list(value)) and all(isinstance(line, str) for line in lines):
-        return ("" if lines[0].endswith(("\n", "\r")) else "\n").join(lines)
-    return as_text(value)
+    if not isinstance(value, list):
+        return as_text(value)
+    try:
+        # Early IPython stored lines without their ends.
+        bare_lines = legacy and value and not value[0].endswith(("\n", "\r"))
+        return ("\n" if bare_lines else "").join(value)
+    except (TypeError, AttributeError):
+        return as_text(value)
 
 
 class OutputReader:
