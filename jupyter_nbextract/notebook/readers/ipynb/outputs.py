@@ -43,7 +43,7 @@ def output_keys(wanted: Wanted) -> Keys:
         **{name: keys for name, keys in bundle.items() if name is not ANY_KEY},
         **{short: bundle.get(name, PRESENCE) for short, name in _LONG_NAMES.items()},
         **dict.fromkeys(["output_type", "name", "stream", "ename", "etype", "evalue"], LEAF),
-        "traceback": LEAF if wanted.outputs else PRESENCE,
+        "traceback": WHOLE if wanted.outputs else PRESENCE,
         "data": bundle,
         "metadata": {"filename": LEAF, **_HINTS, ANY_KEY: _HINTS},
     }
