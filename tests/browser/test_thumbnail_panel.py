@@ -8,7 +8,7 @@ from PIL import Image
 from playwright.sync_api import expect
 from support.notebooks import code, notebook, stream, write
 
-UNSAVED = "Showing the saved file. There are unsaved changes."
+UNSAVED = "Unsaved changes."
 
 
 def two_plots(*more: dict) -> dict:
@@ -32,6 +32,16 @@ BROKEN = {
     "marker-no-outputs": ([code("a") | {"metadata": {"tags": [MARKER]}}], "Remove Marker", BLUE),
     "marker-bad-index": ([marked(two_plots(), {"output-index": "0"})], "Use This Cell's Image", RED),
     "marker-no-image": ([marked(two_plots(stream("done\n")), {})], "Use This Cell's Image", GREEN),
+    "marker-split-streams": (
+        [marked(code("a", stream("1\n"), stream("2\n"), plot(RED), plot(GREEN)), {"output-index": 2})],
+        "Join the Printed Text",
+        RED,
+    ),
+    "marker-image-omitted": (
+        [code("a", plot(RED), metadata={"tags": [MARKER], "nbsphinx": "hidden"})],
+        "Show Cell in Sphinx",
+        RED,
+    ),
 }
 
 
@@ -121,9 +131,8 @@ def test_the_strip_chooses_and_the_tooltip_and_choice_can_be_changed(lab, root):
     tile = lab.thumbnail.get_by_role("button", name="Use image 1 of cell 1")
     tile.click()
     expect(tile).to_have_attribute("aria-pressed", "true")
-    expect(lab.thumbnail).to_contain_text("marker in cell 2")
-    save(lab)
     expect(lab.thumbnail).to_contain_text("marker in cell 1")
+    save(lab)
     assert nbsphinx_choice(path) == (RED, "Mostly blue")
 
     lab.thumbnail.get_by_role("button", name="Clear Choice").click()
@@ -147,7 +156,7 @@ def test_each_marker_warning_leads_to_its_cell_and_offers_a_fix(lab, root):
         assert warning["code"] == name
         open_with_panel(lab, path)
         lab.run("notebook:insert-cell-above")  # Unsaved, so the file's cell numbers no longer hold.
-        lab.thumbnail.get_by_role("button", name=warning["message"]).click()
+        lab.thumbnail.get_by_role("button", name=f"Go to cell {len(cells) + 2}").click()
         lab.page.wait_for_function(
             "index => jupyterapp.shell.currentWidget.content.activeCellIndex === index", arg=len(cells) + 1
         )

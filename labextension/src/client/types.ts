@@ -78,6 +78,16 @@ export interface IDocument extends INotebookSummary {
   figures: IFigure[];
   embeds: IFigure[];
   outline: IHeading[];
+  sphinx: ISphinx;
+}
+
+/** Why a Sphinx build has no file for an image under the name that its gallery links to. */
+export type Omission = 'hidden-cell' | 'not-rendered' | 'renamed';
+
+export interface ISphinx {
+  executes: boolean;
+  marked_cells: number[];
+  omitted: (IOutputAddress & { cause: Omission })[];
 }
 
 export interface IMatch {

@@ -19,13 +19,6 @@ export function imageType(outputType: string, data: unknown): string | undefined
     : undefined;
 }
 
-/** The positions of the outputs that hold an image. */
-export function imageIndices(outputs: IOutput[]): number[] {
-  return outputs.flatMap((output, index) =>
-    imageType(output.output_type, output.data) ? [index] : []
-  );
-}
-
 export function mergeStreams(outputs: IOutput[]): IOutput[] {
   const merged: IOutput[] = [];
   for (const output of outputs) {

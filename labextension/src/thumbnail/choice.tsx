@@ -3,18 +3,14 @@ import React, { useState } from 'react';
 
 import { TextButton } from '../components/controls';
 import { useServices } from '../components/hooks';
-import { imagesOfNotebook } from '../notebook/images';
-import {
-  chooseImage,
-  clearMarkers,
-  markedCells,
-  readTooltip,
-  rewriteMarker
-} from '../notebook/marker';
+import { isImage, ITile } from './description';
+import * as history from './history';
+import { chooseOutput, clearMarkers, markedCells, readTooltip, updateMarker } from './marker';
 import { IPartProps } from './props';
+import { markerFields } from './rule';
 
 /** Edits the marker's tooltip, or takes the marker away. */
-export function ChoiceControls({ model, saved }: IPartProps): JSX.Element | null {
+export function ChoiceControls({ model, saved, description }: IPartProps): JSX.Element | null {
   const { opener, trans } = useServices();
   const { notebook } = model;
   if (!notebook) {
@@ -25,37 +21,57 @@ export function ChoiceControls({ model, saved }: IPartProps): JSX.Element | null
     );
   }
   const isMarked = markedCells(notebook).length > 0;
-  const automatic = imagesOfNotebook(notebook).at(saved.thumbnail?.source === 'first' ? 0 : -1);
+  const { cover } = description;
+  const automatic = cover && isImage(cover) ? cover : null;
   if (!isMarked && !automatic) {
     return null;
   }
-
-  const setTooltip = (tooltip: string) => {
-    // Only a marker can hold a tooltip, so mark the image that is the thumbnail anyway.
-    if (automatic && markedCells(notebook).length === 0) {
-      chooseImage(notebook, automatic);
-    }
-    const [cell] = markedCells(notebook);
-    if (cell) {
-      rewriteMarker(cell, { tooltip });
-    }
-  };
-
+  const label = trans.__('Clear Choice');
   return (
     <>
-      <TooltipField notebook={notebook} onChange={setTooltip} />
-      <TextButton disabled={!isMarked} onClick={() => clearMarkers(notebook)}>
-        {trans.__('Clear Choice')}
+      <TooltipField
+        value={readTooltip(notebook)}
+        onChange={tooltip => setTooltip(notebook, tooltip, automatic, trans.__('Edit Tooltip'))}
+      />
+      <TextButton
+        disabled={!isMarked}
+        onClick={() => void model.edit({ label, cell: 0, apply: clearMarkers })}
+      >
+        {label}
       </TextButton>
     </>
   );
 }
 
+function setTooltip(
+  notebook: INotebookModel,
+  tooltip: string,
+  automatic: ITile | null,
+  label: string
+): void {
+  const typing = history.lastEdit(notebook);
+  const isTyping = typing?.label === label;
+  const original = isTyping
+    ? (markerFields(typing.changes[0]!.before.metadata).tooltip ?? '')
+    : readTooltip(notebook);
+  if (tooltip === original) {
+    // Deleting what was typed leaves the notebook as it was.
+    return isTyping ? history.undo(notebook) : undefined;
+  }
+  const write = () => {
+    // Only a marker can hold a tooltip, so mark the image that is the thumbnail anyway.
+    if (automatic && markedCells(notebook).length === 0) {
+      chooseOutput(notebook, notebook.cells.get(automatic.cell), automatic.output!);
+    }
+    for (const cell of markedCells(notebook)) {
+      updateMarker(cell, { tooltip: tooltip || undefined });
+    }
+  };
+  history.edit(notebook, label, write, isTyping);
+}
+
 /** Writes at every key, so that saving never misses what has been typed. */
-function TooltipField(props: {
-  notebook: INotebookModel;
-  onChange: (tooltip: string) => void;
-}): JSX.Element {
+function TooltipField(props: { value: string; onChange: (tooltip: string) => void }): JSX.Element {
   const { trans } = useServices();
   const [draft, setDraft] = useState<string | null>(null);
   return (
@@ -63,7 +79,7 @@ function TooltipField(props: {
       {trans.__('Tooltip')}
       <input
         type="text"
-        value={draft ?? readTooltip(props.notebook)}
+        value={draft ?? props.value}
         placeholder={trans.__('Shown on its card')}
         onChange={event => {
           setDraft(event.target.value);

@@ -1,50 +1,63 @@
 import { Notification } from '@jupyterlab/apputils';
 import { CodeCell } from '@jupyterlab/cells';
+import { INotebookModel } from '@jupyterlab/notebook';
 
 import { asSidePanel, LiveWidget } from '../components/widget';
 import { thumbnailIcon } from '../icons';
-import { imagesOfCell } from '../notebook/images';
-import {
-  chooseImage,
-  clearMarkers,
-  IImageChoice,
-  lastImage,
-  markedCells
-} from '../notebook/marker';
+import { mergeStreams } from '../notebook/outputs';
 import { CommandIDs, IHost, IServices, IThumbnailPanel } from '../tokens';
+import { isReadOnly, readCell } from './cells';
+import { describeOpen, isImage, ITile } from './description';
+import * as history from './history';
+import { chooseOutput, clearMarkers, markedCells } from './marker';
+import { obstacleText } from './messages';
 import { ThumbnailModel } from './model';
 import { ThumbnailPanel } from './panel';
 import { followSubject } from './subject';
 
-/** The image that was right-clicked, or else the last of the active cell. */
-function imageAtHand({ app, notebooks }: IHost, wasClicked: boolean): IImageChoice | null {
+/** The picture that was right-clicked, or else the last of the active cell. */
+function pictureAtHand({ app, notebooks }: IHost, wasClicked: boolean): ITile | null {
   const notebook = notebooks.currentWidget?.content;
+  if (!notebook?.model) {
+    return null;
+  }
+  const { tiles } = describeOpen(notebook.model, null);
   if (!wasClicked) {
-    return notebook?.activeCell ? lastImage(notebook.activeCell.model) : null;
+    const own = tiles.filter(tile => tile.cell === notebook.activeCellIndex);
+    return own.filter(isImage).at(-1) ?? own.at(-1) ?? null;
   }
   const clicked = app.contextMenuHitTest(node => node.matches('.jp-OutputArea-child')) ?? null;
-  const cellIndex = notebook?.widgets.findIndex(cell => cell.node.contains(clicked)) ?? -1;
-  const cell = notebook?.widgets[cellIndex];
+  const number = notebook.widgets.findIndex(cell => cell.node.contains(clicked));
+  const cell = notebook.widgets[number];
   if (!(cell instanceof CodeCell)) {
     return null;
   }
-  const index = cell.outputArea.widgets.findIndex(output => output.node.contains(clicked));
-  return imagesOfCell(cell.model, cellIndex).find(image => image.outputIndex === index) ?? null;
+  const { outputs } = readCell(cell.model);
+  const shown = cell.outputArea.widgets.findIndex(output => output.node.contains(clicked));
+  const output = outputs.indexOf(mergeStreams(outputs)[shown]!);
+  return tiles.find(tile => tile.cell === number && tile.output === output) ?? null;
 }
 
 export function addThumbnail(host: IHost, services: IServices): IThumbnailPanel {
   const { app, addToPalette, notebooks, restorer } = host;
   const { browser, commands, trans } = services;
-  const model = new ThumbnailModel(services);
+  const model = new ThumbnailModel(services, app.serviceManager.contents);
   const panel = new LiveWidget(services, model, ThumbnailPanel);
   followSubject(model, notebooks, browser, app.serviceManager.contents);
 
-  /** The notebook being worked in, not one that is merely open behind another tab. */
-  const current = () =>
-    notebooks.currentWidget === app.shell.currentWidget ? notebooks.currentWidget?.model : null;
-  const confirm = (message: string) => {
+  /** The notebook being worked in, not one that is merely open behind another tab, if it may be edited. */
+  const current = () => {
+    const { currentWidget } = notebooks;
+    const isInFront = currentWidget && currentWidget === app.shell.currentWidget;
+    return isInFront && !isReadOnly(currentWidget.context) ? currentWidget.model : null;
+  };
+  /** While the panel is out of sight, a notification stands in for what it says and for its Undo. */
+  const confirm = (notebook: INotebookModel, message: string, type: 'success' | 'warning') => {
+    const made = history.lastEdit(notebook);
+    const callback = () => history.lastEdit(notebook) === made && history.undo(notebook);
     if (!panel.isVisible) {
-      Notification.success(message, { autoClose: 4000 });
+      const actions = made ? [{ label: trans.__('Undo'), callback }] : [];
+      Notification.emit(message, type, { autoClose: 8000, actions });
     }
   };
 
@@ -56,14 +69,23 @@ export function addThumbnail(host: IHost, services: IServices): IThumbnailPanel 
     label: ({ contextMenu }) =>
       contextMenu ? trans.__('Use as Thumbnail') : trans.__("Use Cell's Image as Thumbnail"),
     icon: ({ contextMenu }) => (contextMenu ? thumbnailIcon : undefined),
-    isVisible: ({ contextMenu }) => !contextMenu || imageAtHand(host, true) !== null,
-    isEnabled: ({ contextMenu }) => !!current() && imageAtHand(host, !!contextMenu) !== null,
+    isVisible: ({ contextMenu }) => !contextMenu || pictureAtHand(host, true) !== null,
+    isEnabled: ({ contextMenu }) => !!current() && pictureAtHand(host, !!contextMenu) !== null,
     execute: ({ contextMenu }) => {
-      const [notebook, image] = [current(), imageAtHand(host, !!contextMenu)];
-      if (notebook && image) {
-        chooseImage(notebook, image);
-        confirm(trans.__('Thumbnail chosen. Save the notebook to keep it.'));
+      const [notebook, tile] = [current(), pictureAtHand(host, !!contextMenu)];
+      if (!notebook || !tile) {
+        return;
       }
+      const cell = notebook.cells.get(tile.cell);
+      history.edit(notebook, trans.__('Choose Thumbnail'), () =>
+        chooseOutput(notebook, cell, tile.output!)
+      );
+      const caveat = tile.obstacle ? ` ${obstacleText(tile.obstacle, trans)}` : '';
+      confirm(
+        notebook,
+        trans.__('Thumbnail chosen. Save the notebook to keep it.') + caveat,
+        caveat ? 'warning' : 'success'
+      );
     }
   });
   commands.addCommand(CommandIDs.clearThumbnail, {
@@ -75,8 +97,9 @@ export function addThumbnail(host: IHost, services: IServices): IThumbnailPanel 
     execute: () => {
       const notebook = current();
       if (notebook) {
-        clearMarkers(notebook);
-        confirm(trans.__('Thumbnail choice cleared. Save the notebook to keep it.'));
+        history.edit(notebook, trans.__('Clear Choice'), () => clearMarkers(notebook));
+        const message = trans.__('Thumbnail choice cleared. Save the notebook to keep it.');
+        confirm(notebook, message, 'success');
       }
     }
   });

@@ -1,16 +1,17 @@
 import React from 'react';
 
-import { IDocument } from '../client/types';
 import { PanelHeader, Section, TextButton } from '../components/controls';
 import { MetadataTable, Path, titleOf } from '../components/facts';
 import { useModel, useServices } from '../components/hooks';
-import { Picture } from '../components/picture';
 import { Failure, Loading, Placeholder } from '../components/states';
 import { ChoiceControls } from './choice';
+import { Cover } from './cover';
+import { describeOpen, describeSaved } from './description';
+import { lastEdit } from './history';
 import { ThumbnailModel } from './model';
 import { IPartProps } from './props';
 import { ImageStrip } from './strip';
-import { Warning } from './warnings';
+import { Warnings } from './warnings';
 
 export function ThumbnailPanel({ model }: { model: ThumbnailModel }): JSX.Element {
   const { trans } = useServices();
@@ -46,28 +47,28 @@ function Content({ model }: { model: ThumbnailModel }): JSX.Element {
   );
 }
 
-function Details(props: IPartProps): JSX.Element {
+function Details({ model, saved }: Omit<IPartProps, 'description'>): JSX.Element {
   const { trans } = useServices();
-  const { model, saved } = props;
+  const { notebook } = model;
+  const description = notebook ? describeOpen(notebook, saved) : describeSaved(saved);
+  const props = { model, saved, description };
   return (
     <>
-      {model.notebook && <SaveState model={model} />}
+      {(notebook || model.isReadOnly) && <SaveState model={model} />}
       <div className="nbx-Details" tabIndex={0} role="group" aria-label={saved.path}>
         <div className="nbx-Section">
           <span className="nbx-Title">{titleOf(saved.path, saved.metadata.title)}</span>
           <Path path={saved.path} />
-          <SavedThumbnail saved={saved} />
-          {saved.warnings.map((warning, index) => (
-            <Warning key={index} {...props} warning={warning} />
-          ))}
+          <Cover {...props} />
+          <Warnings {...props} />
         </div>
         <Section title={trans.__('Details')}>
           <MetadataTable notebook={saved} />
         </Section>
-        {saved.status === 'success' && (
-          <Section title={trans.__('Choose a Thumbnail')}>
+        {(notebook || saved.status === 'success') && (
+          <Section title={model.canEdit ? trans.__('Choose a Thumbnail') : trans.__('Images')}>
             <ImageStrip {...props} />
-            <ChoiceControls {...props} />
+            {!model.isReadOnly && <ChoiceControls {...props} />}
           </Section>
         )}
       </div>
@@ -78,49 +79,24 @@ function Details(props: IPartProps): JSX.Element {
 /** Always there for an open notebook, so that a first edit moves nothing under the pointer. */
 function SaveState({ model }: { model: ThumbnailModel }): JSX.Element {
   const { trans } = useServices();
-  const isDirty = !!model.notebook?.dirty;
-  return (
-    <div className="nbx-SaveState" data-dirty={isDirty}>
-      <span role="status">
-        {isDirty
-          ? trans.__('Showing the saved file. There are unsaved changes.')
-          : trans.__('All changes are saved.')}
-      </span>
-      {isDirty && <TextButton onClick={() => void model.save()}>{trans.__('Save')}</TextButton>}
-    </div>
-  );
-}
-
-function SavedThumbnail({ saved }: { saved: IDocument }): JSX.Element {
-  const { opener, trans } = useServices();
-  const { path, thumbnail, warnings, status } = saved;
-  if (!thumbnail) {
-    let reason = trans.__('No thumbnail: the notebook has no image output.');
-    if (status !== 'success') {
-      reason = trans.__('No thumbnail: the file could not be read in full.');
-    } else if (warnings.some(warning => warning.code.startsWith('marker-'))) {
-      reason = trans.__('No thumbnail: its marker is broken.');
-    }
-    return <p className="nbx-NoThumbnail">{reason}</p>;
+  const { notebook } = model;
+  if (!notebook || model.isReadOnly) {
+    return <div className="nbx-SaveState">{trans.__('This notebook is read-only.')}</div>;
   }
-  const { cell, output, source, tooltip } = thumbnail;
-  const reasons = {
-    marker: trans.__('Chosen by the marker in cell %1', cell + 1),
-    last: trans.__('No marker, so the last image: cell %1', cell + 1),
-    first: trans.__('No marker, so the first image: cell %1', cell + 1)
-  };
+  const last = lastEdit(notebook);
   return (
-    <>
-      <button
-        type="button"
-        className="nbx-Thumbnail"
-        title={trans.__('Go to cell %1', cell + 1)}
-        onClick={() => void opener.open(path, { cell, output })}
-      >
-        <Picture source={{ path, ...thumbnail }} size={800} alt={trans.__('Thumbnail')} />
-        <span className="nbx-hint">{reasons[source]}</span>
-      </button>
-      {tooltip && <p className="nbx-Thumbnail-tooltip">{tooltip}</p>}
-    </>
+    <div className="nbx-SaveState" data-dirty={notebook.dirty}>
+      <span role="status">
+        {notebook.dirty ? trans.__('Unsaved changes.') : trans.__('All changes are saved.')}
+      </span>
+      {last && (
+        <TextButton title={trans.__('Undo: %1', last.label)} onClick={() => model.undo()}>
+          {trans.__('Undo')}
+        </TextButton>
+      )}
+      {notebook.dirty && (
+        <TextButton onClick={() => void model.save()}>{trans.__('Save')}</TextButton>
+      )}
+    </div>
   );
 }

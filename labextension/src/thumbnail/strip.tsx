@@ -1,82 +1,78 @@
-import { isCodeCellModel } from '@jupyterlab/cells';
-import { INotebookModel } from '@jupyterlab/notebook';
 import React from 'react';
 
+import { Icon } from '../components/controls';
 import { useServices } from '../components/hooks';
-import { Picture, PictureFrame } from '../components/picture';
-import { imagesOfNotebook } from '../notebook/images';
-import { chooseImage, markedCells, markedImage } from '../notebook/marker';
+import { warningIcon } from '../icons';
+import { ITile } from './description';
+import { chooseOutput } from './marker';
+import { obstacleText } from './messages';
+import { TilePicture } from './picture';
 import { IPartProps } from './props';
 
-interface ITile {
-  cell: number;
-  ordinal: number;
-  picture: JSX.Element;
-  isChosen: boolean;
-  choose: () => void;
-}
-
-/** An open notebook offers the images that it has now, saved or not. */
-function openTiles(notebook: INotebookModel): ITile[] {
-  const marked = markedCells(notebook).map(markedImage);
-  return imagesOfNotebook(notebook).map(image => ({
-    cell: image.cellIndex,
-    ordinal: image.ordinal,
-    picture: <PictureFrame content={image.url} />,
-    isChosen: marked.some(mark => mark?.cell === image.cell && mark.ordinal === image.ordinal),
-    choose: () => chooseImage(notebook, image)
-  }));
-}
-
-function savedTiles({ model, saved }: IPartProps): ITile[] {
-  const { path, images, thumbnail } = saved;
-  return images.map((image, index) => {
-    const ordinal = index - images.findIndex(other => other.cell === image.cell);
-    return {
-      cell: image.cell,
-      ordinal,
-      picture: <Picture source={{ path, ...image }} />,
-      isChosen:
-        thumbnail?.source === 'marker' &&
-        thumbnail.cell === image.cell &&
-        thumbnail.output === image.output,
-      choose: () =>
-        void model.editCell(image.cell, (notebook, cell) => {
-          if (isCodeCellModel(cell)) {
-            chooseImage(notebook, { cell, ordinal });
-          }
-        })
-    };
-  });
-}
-
-/** The notebook's images; a click makes one the thumbnail. */
+/** The notebook's images and charts; a click makes one the thumbnail. */
 export function ImageStrip(props: IPartProps): JSX.Element {
   const { trans } = useServices();
-  const { notebook } = props.model;
-  const tiles = notebook ? openTiles(notebook) : savedTiles(props);
+  const { tiles } = props.description;
   if (tiles.length === 0) {
     return (
-      <p className="nbx-hint">{trans.__('Run a cell that draws a plot, and it appears here.')}</p>
+      <p className="nbx-hint">
+        {props.model.isReadOnly
+          ? trans.__('This notebook has no image output.')
+          : trans.__('Run a cell that draws a plot, and it appears here.')}
+      </p>
     );
   }
   return (
-    <div className="nbx-Tiles" role="group" aria-label={trans.__('Images in this notebook')}>
-      {tiles.map(({ cell, ordinal, picture, isChosen, choose }) => {
-        const label = trans.__('Use image %1 of cell %2 as thumbnail', ordinal + 1, cell + 1);
-        return (
-          <button
-            key={`${cell}:${ordinal}`}
-            type="button"
-            title={label}
-            aria-label={label}
-            aria-pressed={isChosen}
-            onClick={choose}
-          >
-            {picture}
-          </button>
-        );
-      })}
-    </div>
+    <>
+      <div className="nbx-Tiles" role="group" aria-label={trans.__('Images in this notebook')}>
+        {tiles.map((tile, index) => (
+          <Tile
+            key={`${tile.cell}:${tile.output}`}
+            {...props}
+            tile={tile}
+            ordinal={index - tiles.findIndex(other => other.cell === tile.cell)}
+          />
+        ))}
+      </div>
+      {tiles.some(tile => tile.obstacle) && (
+        <p className="nbx-hint nbx-Tiles-legend">
+          <Icon icon={warningIcon} />
+          {trans.__('A Sphinx gallery cannot show these.')}
+        </p>
+      )}
+    </>
+  );
+}
+
+/** Where nothing can be edited, it leads to its cell. */
+function Tile(props: IPartProps & { tile: ITile; ordinal: number }): JSX.Element {
+  const { trans } = useServices();
+  const { model, saved, description, tile, ordinal } = props;
+  const { cell, output, obstacle } = tile;
+  const { canEdit } = model;
+  const action = !canEdit
+    ? trans.__('Go to cell %1', cell + 1)
+    : obstacle === 'chart'
+      ? trans.__('Use chart %1 of cell %2 as thumbnail', ordinal + 1, cell + 1)
+      : trans.__('Use image %1 of cell %2 as thumbnail', ordinal + 1, cell + 1);
+  const label = obstacle ? `${action}. ${obstacleText(obstacle, trans)}` : action;
+  const isChosen = description.source === 'marker' && description.cover === tile;
+  const choose = () =>
+    model.edit({
+      label: trans.__('Choose Thumbnail'),
+      cell,
+      apply: (notebook, chosen) => chooseOutput(notebook, chosen, output!)
+    });
+  return (
+    <button
+      type="button"
+      title={label}
+      aria-label={label}
+      aria-pressed={canEdit ? isChosen : undefined}
+      onClick={() => void (canEdit ? choose() : model.reveal(cell, output))}
+    >
+      <TilePicture path={saved.path} tile={tile} />
+      {obstacle && <Icon icon={warningIcon} />}
+    </button>
   );
 }

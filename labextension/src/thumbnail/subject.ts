@@ -2,6 +2,7 @@ import { INotebookTracker, NotebookPanel } from '@jupyterlab/notebook';
 import { Contents } from '@jupyterlab/services';
 
 import { BrowserModel } from '../models/browser';
+import { trackSavedOutputs } from './cells';
 import { ThumbnailModel } from './model';
 
 /** Keep the panel on the notebook that the user last worked in or picked in the file browser. */
@@ -17,6 +18,7 @@ export function followSubject(
   };
   const showCurrent = () => model.show(current() ?? browser.selected('notebook'));
   const watch = (panel: NotebookPanel) => {
+    void trackSavedOutputs(panel);
     // Coming back from the file browser does not change the current widget.
     panel.node.addEventListener('focusin', () => model.show(panel.context.localPath));
     panel.disposed.connect(() => setTimeout(showCurrent));
