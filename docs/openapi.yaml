@@ -90,6 +90,24 @@ paths:
       responses:
         "200": {$ref: "#/components/responses/Matches"}
         default: {$ref: "#/components/responses/Error"}
+  /related:
+    get:
+      summary: Notebooks that are near to a query, or like a given one, best first
+      parameters:
+        - {name: q, in: query, schema: {type: string}, example: tidal hieght, description: "See related.md. With path, only its filters count"}
+        - {name: path, in: query, schema: {type: string}, description: Give the notebooks like this one}
+        - {$ref: "#/components/parameters/folder"}
+        - {$ref: "#/components/parameters/recursive"}
+        - {$ref: "#/components/parameters/limit"}
+        - {$ref: "#/components/parameters/offset"}
+        - {name: case, in: query, schema: {type: boolean}, description: &ignored "Taken as by search, and without effect"}
+        - {name: word, in: query, schema: {type: boolean}, description: *ignored}
+        - {name: regex, in: query, schema: {type: boolean}, description: *ignored}
+        - {name: sort, in: query, schema: {type: string}, description: *ignored}
+        - {name: count, in: query, schema: {type: boolean}, description: *ignored}
+      responses:
+        "200": {$ref: "#/components/responses/Notebooks"}
+        default: {$ref: "#/components/responses/Error"}
   /figures:
     get:
       summary: Figures whose cell, or the prose just above it, matches
@@ -631,6 +649,8 @@ components:
         problems: {type: array, items: {$ref: "#/components/schemas/Problem"}}
         hints: {type: array, items: {$ref: "#/components/schemas/Hint"}}
         results: {type: array, items: {$ref: "#/components/schemas/Notebook"}}
+        by: {enum: [words, meaning], description: Only from related}
+        corrected: {type: [string, "null"], description: "Only from related: the query that was probably meant"}
     Notebook:
       type: object
       required: [path, status, metadata, thumbnail, warnings, preview, preview_kind, size, modified, images,
@@ -651,6 +671,13 @@ components:
         matches: {type: array, items: {$ref: "#/components/schemas/Match"}}
         match_count: {type: integer, description: A line may have several}
         match_count_is_minimum: {type: boolean}
+        copy:
+          description: Only from related. Null unless this is a copy of the notebook at `path`
+          type: [object, "null"]
+          required: [identical, differing_cells]
+          properties:
+            identical: {type: boolean, description: The same cells with the same outputs}
+            differing_cells: {type: integer, description: "Changed, added or removed, going by their sources"}
     Matches:
       type: object
       required: [total, total_is_exact, total_is_minimum, partly_indexed, indexing, problems, results]
@@ -724,7 +751,7 @@ components:
         warnings: {type: array, items: {$ref: "#/components/schemas/Warning"}}
     Status:
       type: object
-      required: [state, indexed, pending, failed, revision, watching, problems, skipped]
+      required: [state, indexed, pending, failed, revision, watching, meaning, problems, skipped]
       properties:
         state: {enum: [indexing, idle]}
         indexed: {type: integer, description: Damaged notebooks count too}
@@ -732,6 +759,12 @@ components:
         failed: {type: integer}
         revision: {type: string, description: Changes when the index does}
         watching: {type: boolean}
+        meaning:
+          type: object
+          required: [model, pending]
+          properties:
+            model: {type: [string, "null"], description: The setting meaning_model}
+            pending: {type: integer, description: Notebooks still to embed}
         problems: {type: array, items: {$ref: "#/components/schemas/Problem"}}
         skipped: {type: array, items: {$ref: "#/components/schemas/Skipped"}}
     Hint:
@@ -745,7 +778,7 @@ components:
       type: object
       required: [code, message]
       properties:
-        code: {enum: [index-unavailable, collection-unavailable]}
+        code: {enum: [index-unavailable, collection-unavailable, meaning-unavailable]}
         message: {type: string}
     Skipped:
       type: object

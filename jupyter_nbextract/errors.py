@@ -93,6 +93,20 @@ class ClusterUnreachable(CollectionUnavailable):
     """The fault is the whole cluster's, so there is no use in trying another collection."""
 
 
+class MeaningUnavailable(Error):
+    """The message is the cause alone."""
+
+    reason = "meaning-unavailable"
+
+    @property
+    def explained(self) -> str:
+        return f"Related notebooks are found by words alone, and not by meaning: {self.message}"
+
+
+class VectorsDamaged(MeaningUnavailable):
+    message = "its vectors were damaged or deleted, and are being made again."
+
+
 class RecordsRejected(Error):
     """The index will never take these records, by path with the reason. It has taken the rest."""
 

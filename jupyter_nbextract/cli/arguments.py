@@ -132,6 +132,9 @@ def _search(command: argparse.ArgumentParser) -> None:
     command.add_argument("-w", "--word", action="store_true", help="match whole words")
     command.add_argument("-e", "--regex", action="store_true", help="QUERY is one regular expression")
     command.add_argument(
+        "--related", action="store_true", help="allow typos, other words, or a pasted error; best first"
+    )
+    command.add_argument(
         "--sort", choices=["relevance", "modified", "path", "natural"], help="the order of the results"
     )
     command.add_argument(

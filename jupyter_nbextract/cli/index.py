@@ -8,7 +8,8 @@ from dataclasses import replace
 
 from ..config.options import Options
 from ..config.settings import Settings
-from ..service.updating import Update, follow_index, update_index
+from ..search.meaning.store import Embedding
+from ..service.updating import Update, follow_index, update_index, update_vectors
 from .config import configured
 from .terminal import Failure, complain, progress, say
 
@@ -35,6 +36,12 @@ async def refresh(settings: Settings, *, compact: bool = False) -> Update:
     with progress() as show:
         # A single run says what stopped it once, at its end.
         return await update_index(settings, _log(logging.ERROR), show, compact=compact)
+
+
+async def embed(settings: Settings, model_name: str) -> Embedding:
+    await refresh(settings)
+    with progress() as show:
+        return await update_vectors(settings, model_name, _log(logging.ERROR), show)
 
 
 async def _follow(settings: Settings, options: Options) -> None:

@@ -5,6 +5,7 @@ import os
 import shlex
 import sys
 from argparse import Namespace
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
@@ -13,14 +14,16 @@ from functools import partial
 import msgspec
 
 from ..config.settings import Settings
-from ..errors import BadQuery, IndexDamaged, IndexUnavailable
+from ..errors import BadQuery, IndexDamaged, IndexUnavailable, MeaningUnavailable
 from ..search.engine import search_notebooks
 from ..search.matching.matcher import Matcher
 from ..search.query import DEFAULT_LIMIT, Query, Request, parse
-from ..search.results import Match, NotebookResult, Page
+from ..search.related.results import RelatedPage
+from ..search.results import Match, NotebookResult, Page, Problem
+from ..service.related import RelatedSearch
 from ..service.search_jobs import Conditions, P, Search, as_page
 from .config import configured
-from .index import refresh
+from .index import embed, refresh
 from .terminal import Failure, complain, harmless_json, one_line, say, write
 
 _PATH, _MATCH, _PLAIN = "\x1b[35m", "\x1b[1;31m", "\x1b[0m"
@@ -29,11 +32,7 @@ _NO_LIMIT = 10**9
 
 def search(arguments: Namespace) -> int:
     try:
-        query = parse(arguments.query, case=arguments.case, word=arguments.word, regex=arguments.regex)
-        # A bad pattern is refused before any indexing.
-        Matcher(query)
-        request = _request(query, arguments)
-        page = _find(configured(arguments)[0], partial(search_notebooks, request=request))
+        page = _related(arguments) if arguments.related else _exact(arguments)
     except BadQuery as error:
         raise Failure(error.message) from error
     except IndexUnavailable as error:
@@ -45,9 +44,35 @@ def search(arguments: Namespace) -> int:
         complain(hint.message + (f" Try{without}: {shlex.quote(hint.query)}" if hint.query else ""))
     if arguments.json:
         write(harmless_json(msgspec.json.encode(page)) + b"\n")
-    else:
-        _print(page, arguments)
+        return 0 if page.results else 1
+    if isinstance(page, RelatedPage) and page.corrected:
+        complain(f"Showing results for: {page.corrected}")
+    _print(page, arguments)
+    is_for_a_program = arguments.files_with_matches or arguments.count
+    if not (page.results or page.hints or arguments.related or arguments.regex or is_for_a_program):
+        complain("No matches. For typos, pasted errors and other words, try --related.")
     return 0 if page.results else 1
+
+
+def _exact(arguments: Namespace) -> Page[NotebookResult]:
+    query = parse(arguments.query, case=arguments.case, word=arguments.word, regex=arguments.regex)
+    # A bad pattern is refused before any indexing.
+    Matcher(query)
+    return _find(configured(arguments)[0], partial(search_notebooks, request=_request(query, arguments)))
+
+
+def _related(arguments: Namespace) -> RelatedPage:
+    for flag in "case", "word", "regex", "sort", "all", "count":
+        if getattr(arguments, flag) not in (None, False, "relevance"):
+            raise Failure(f"--related does not go with --{flag}.")
+    settings, options = configured(arguments)
+    search = RelatedSearch(request=_request(Query(), arguments), text=arguments.query)
+    if options.meaning_model and not settings.writes:
+        try:
+            search = replace(search, embedding=asyncio.run(embed(settings, options.meaning_model)))
+        except MeaningUnavailable as error:
+            search = replace(search, problems=(Problem("meaning-unavailable", error.explained),))
+    return _find(settings, search)
 
 
 def _find(settings: Settings, search: Search[P]) -> P:
@@ -73,7 +98,7 @@ def _request(query: Query, arguments: Namespace) -> Request:
     )
 
 
-def _print(page: Page[NotebookResult], arguments: Namespace) -> None:
+def _print(page: Page[NotebookResult] | RelatedPage, arguments: Namespace) -> None:
     def shown(path: str) -> str:
         return one_line(os.path.normpath(os.path.join(arguments.folder, path)))
 
@@ -113,7 +138,7 @@ def _text(match: Match, coloured: bool) -> str:
     return "".join([*pieces, text[position:]])
 
 
-def _report_left_out(results: list[NotebookResult]) -> None:
+def _report_left_out(results: Sequence[NotebookResult]) -> None:
     # A match of no width has no range.
     counts = (each.match_count - sum(len(match.ranges) or 1 for match in each.matches) for each in results)
     if left_out := [count for count in counts if count > 0]:

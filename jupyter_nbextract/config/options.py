@@ -47,6 +47,9 @@ class Options(Configurable):
     scan_interval = Float(
         2.0, min=0.1, help="The least time between scans, in seconds, when the disk is not watched."
     ).tag(config=True)
+    meaning_model = Unicode(
+        help="A sentence model in ONNX form, for search by meaning: a Hugging Face id, or a folder."
+    ).tag(config=True)
     opensearch_url = Unicode(
         None, allow_none=True, help="An OpenSearch cluster. None means the embedded index alone."
     ).tag(config=True)

@@ -4,7 +4,7 @@ import asyncio
 import logging
 import math
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import islice
 
 from ..config.settings import MAX_PARSE_SECONDS, parse_deadline
@@ -36,6 +36,8 @@ class Indexer:
         self.skipped: dict[str, str] = {}
         self.rejected: dict[str, str] = {}
         self.written = 0
+        # Each is called whenever `busy` or `summary` may have changed.
+        self.followers: list[Callable[[], None]] = []
         settings = self._settings = storage.settings
         self._storage, self._log = storage, log
         # Nobody searches during a single run, and the order costs a second walk.
@@ -110,6 +112,8 @@ class Indexer:
             task.add_done_callback(self._tasks.discard)
         if (due := self._scheduler.next_wake(now)) < math.inf:
             self._timer = asyncio.get_running_loop().call_later(due - now, self._dispatch)
+        for follower in self.followers:
+            follower()
 
     async def _run(self, job: Job) -> None:
         try:

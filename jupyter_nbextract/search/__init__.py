@@ -9,6 +9,7 @@
 | `records.py` | What is stored of a notebook |
 | `retrieval/` | Which notebooks may match, best first, going by tokens alone |
 | `matching/` | Whether and where a notebook matches, going by its text |
+| `related/`, `meaning/` | Notebooks that are near to a query without matching it, and vectors for that |
 | `text/` | The stored text and its searchable forms |
 | `backends/` | SQLite and OpenSearch, which only store records and look up tokens |
 """

@@ -106,7 +106,7 @@ class FigureResult:
 class Problem:
     """A part of the index that could not be searched."""
 
-    code: Literal["index-unavailable", "collection-unavailable"]
+    code: Literal["index-unavailable", "collection-unavailable", "meaning-unavailable"]
     message: str
 
 

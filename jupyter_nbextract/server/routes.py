@@ -2,6 +2,7 @@
 
 from .base import Handler
 from .files import DocumentHandler, FigureHandler, ImageHandler, ThumbnailHandler
+from .related import RelatedHandler
 from .search import FiguresHandler, MatchesHandler, SearchHandler
 from .status import ReindexHandler, StatusHandler
 from .tika.handlers import AboutHandler, FormHandler, GreetingHandler, PutHandler, UnknownHandler
@@ -18,6 +19,7 @@ ROUTES: list[tuple[str, type[Handler]]] = [
     ("figure/(?P<path>.*)", FigureHandler),
     ("search", SearchHandler),
     ("matches/(?P<path>.*)", MatchesHandler),
+    ("related", RelatedHandler),
     ("figures", FiguresHandler),
     ("status", StatusHandler),
     ("reindex", ReindexHandler),

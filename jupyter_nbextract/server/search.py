@@ -10,7 +10,7 @@ from ..config.settings import contents_path
 from ..search.engine import search_notebooks
 from ..search.every_match import list_matches
 from ..search.figures import search_figures
-from ..search.query import DEFAULT_LIMIT, MAX_LIMIT, SORTS, FigureSet, Request, parse
+from ..search.query import DEFAULT_LIMIT, MAX_LIMIT, SORTS, FigureSet, Query, Request, parse
 from ..service.search_jobs import P, Search
 from .access import Access
 from .base import Handler
@@ -19,10 +19,11 @@ from .base import Handler
 class PageHandler(Handler):
     """What the routes that take a query share."""
 
-    def search_request(self) -> Request:
+    def search_request(self, query: Query | None = None) -> Request:
         limit = self.number("limit")
         return Request(
-            query=parse(
+            query=query
+            or parse(
                 self.text("q") or "", case=self.flag("case"), word=self.flag("word"), regex=self.flag("regex")
             ),
             limit=DEFAULT_LIMIT if limit is None else min(limit, MAX_LIMIT),
@@ -39,9 +40,9 @@ class PageHandler(Handler):
 class QueryHandler(PageHandler):
     """For a search among notebooks."""
 
-    def search_request(self) -> Request:
+    def search_request(self, query: Query | None = None) -> Request:
         return replace(
-            super().search_request(),
+            super().search_request(query),
             folder=contents_path(self.text("folder") or ""),
             recursive=self.flag("recursive", True),
             sort=self.choice("sort", SORTS),

@@ -8,6 +8,7 @@ from ..indexing.indexer import Indexer
 from ..workers.pool import Pool
 from .documents import Documents
 from .images import Images
+from .related import Related
 from .search import Searches
 from .status import Status, status_of
 
@@ -32,12 +33,16 @@ class Service:
         self.documents = Documents(storage, readers)
         self.images = Images(self.documents)
         self.searches = Searches(settings, self.indexer, searchers)
+        # One worker, since it may hold a model.
+        self._pools.append(relater := Pool(1, settings.limits, niceness=_NICENESS))
+        self.related = Related(settings, self.indexer, relater, options.meaning_model, log)
 
     def status(self) -> Status:
-        return status_of(self.indexer, self.searches)
+        return status_of(self.indexer, self.searches, self.related)
 
     async def stop(self) -> None:
         self.searches.stop()
         for pool in self._pools:
             pool.close()
+        await self.related.stop()
         await self.indexer.stop()

@@ -5,6 +5,7 @@ from typing import Literal
 
 from ..indexing.indexer import Indexer
 from ..search.results import Problem
+from .related import MeaningStatus, Related
 from .search import Searches
 
 
@@ -22,11 +23,12 @@ class Status:
     failed: int
     revision: str
     watching: bool
+    meaning: MeaningStatus
     problems: list[Problem]
     skipped: list[Skipped]
 
 
-def status_of(indexer: Indexer, searches: Searches) -> Status:
+def status_of(indexer: Indexer, searches: Searches, related: Related) -> Status:
     summary = indexer.summary
     revision, problems = searches.collections_state()
     return Status(
@@ -36,6 +38,7 @@ def status_of(indexer: Indexer, searches: Searches) -> Status:
         failed=summary.failed,
         revision=f"{summary.epoch[:8]}-{summary.revision}-{revision}-{bool(indexer.problem):d}",
         watching=indexer.watching,
-        problems=searches.own_problems() + problems,
+        meaning=related.status(),
+        problems=searches.own_problems() + problems + related.problems(),
         skipped=[Skipped(path, reason) for path, reason in (indexer.skipped | indexer.rejected).items()],
     )

@@ -3,13 +3,16 @@
 import asyncio
 import logging
 from collections.abc import AsyncIterator, Callable
+from contextlib import suppress
 from dataclasses import dataclass
 
 from ..config.settings import Settings
-from ..errors import IndexUnavailable
+from ..errors import IndexUnavailable, VectorsDamaged
 from ..files.storage import Storage
 from ..indexing import jobs
+from ..indexing.embedder import Embedder
 from ..indexing.indexer import Indexer
+from ..search.meaning.store import Embedding
 from ..workers.pool import cores
 
 _TICK_SECONDS, _IDLE_TICK_SECONDS, _PUBLISH_RETRY_SECONDS = 0.01, 0.5, 5.0
@@ -45,6 +48,19 @@ async def update_index(
         return _update(indexer, indexer.written)
     finally:
         await indexer.stop()
+
+
+async def update_vectors(
+    settings: Settings, model_name: str, log: logging.Logger, progress: Progress
+) -> Embedding:
+    """Embed what the index holds, for search by meaning. It may raise MeaningUnavailable."""
+    embedder = Embedder(settings, model_name, log)
+    try:
+        with suppress(VectorsDamaged):
+            return await embedder.catch_up(progress)
+        return await embedder.catch_up(progress)
+    finally:
+        await embedder.stop()
 
 
 async def follow_index(

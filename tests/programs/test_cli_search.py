@@ -34,7 +34,18 @@ def library(cli):
 )
 def test_search_has_ripgreps_exit_codes(cli, library, arguments, exit_code, lines):
     result = cli("search", *arguments)
-    assert (result.code, result.out.splitlines(), bool(result.err)) == (exit_code, lines, exit_code == 2)
+    assert (result.code, result.out.splitlines(), bool(result.err)) == (exit_code, lines, exit_code > 0)
+
+
+def test_no_match_points_to_related_which_corrects_the_typo(cli, library):
+    exact = cli("search", "procces")
+    assert (exact.code, exact.out, "--related" in exact.err) == (1, "", True)
+    assert cli("search", "procces", "-l").err == ""
+    related = cli("search", "--related", "curvse")
+    assert (related.code, related.out) == (0, "roc.ipynb: cell 0: # Curves\n")
+    assert related.err == "Showing results for: curves\n"
+    assert json.loads(cli("search", "--related", "curvse", "--json").out)["corrected"] == "curves"
+    assert [cli("search", "--related", *more).code for more in (["passport"], ["-e", "roc"])] == [1, 2]
 
 
 def test_search_gives_every_line_and_counts_or_says_what_it_left_out(cli):

@@ -76,7 +76,7 @@ def follow(cli, examples_server, engine):
     return follow
 
 
-@pytest.mark.parametrize("name", ["rest", "parse", "tika", "cli", "text-notebooks"])
+@pytest.mark.parametrize("name", ["rest", "parse", "tika", "cli", "text-notebooks", "related"])
 def test_the_examples(follow, name):
     follow(name)
 

@@ -3,7 +3,7 @@
 A change to what is stored, or to how text becomes tokens, needs a new FORMAT_VERSION.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, Protocol, TypeAlias, get_args
 
@@ -59,6 +59,8 @@ class Plan:
     # Composed, and empty or ending in a slash.
     prefix: str = ""
     recursive: bool = True
+    # If given, only these notebooks.
+    paths: tuple[str, ...] | None = None
     # Folded parts of every match's path. A back end may use them to send less.
     path_hints: tuple[str, ...] = ()
     # From the first of these times up to the second, as in `Record.modified`.
@@ -97,6 +99,19 @@ class Summary(NamedTuple):
     taken: float = 0.0
 
 
+# How many letters a word must start with to be proposed for a misspelt one.
+SAME_START = 2
+
+
+class Vocabulary(Protocol):
+    """The whole words in an index. Some may be those of removed notebooks."""
+
+    def among(self, words: Collection[str]) -> set[str]: ...
+
+    def near(self, word: str) -> set[str]:
+        """At least those that start as this one does, and are within two edits of it."""
+
+
 class Index(Protocol):
     # How many candidates beyond a page are worth fetching just to count them.
     lookahead: int
@@ -128,6 +143,8 @@ class Index(Protocol):
     def candidates(self, plan: Plan) -> Iterator[Candidate]: ...
 
     def count(self, plan: Plan) -> Tally: ...
+
+    def vocabulary(self) -> Vocabulary: ...
 
     def load(self, keys: Sequence[int | str], part: Part) -> Iterator[tuple[int | str, bytes]]:
         """That part of each record that still exists, in any order."""

@@ -29,6 +29,7 @@ from .base import (
     Tally,
     Without,
 )
+from .sqlite_vocabulary import SqliteVocabulary
 
 _COMPACT_BATCH = 64
 _RANKED_BATCH = 72
@@ -262,7 +263,8 @@ class SqliteIndex:
         return ids
 
     def count(self, plan: Plan) -> Tally:
-        if plan.recursive and not (plan.prefix or plan.modified or plan.counts_images):
+        is_narrowed = plan.prefix or plan.modified or plan.paths is not None
+        if plan.recursive and not (is_narrowed or plan.counts_images):
             # Looking each notebook up is most of the cost of counting.
             if plan.possible == EVERY:
                 return Tally(self._db.execute("SELECT notebooks FROM state").fetchone()[0], 0)
@@ -275,6 +277,9 @@ class SqliteIndex:
         return Tally(
             *self._db.execute(f"SELECT count(*), coalesce(sum(images), 0) {source}", arguments).fetchone()
         )
+
+    def vocabulary(self) -> SqliteVocabulary:
+        return SqliteVocabulary(self._db)
 
     def load(self, keys: Sequence[int | str], part: Part) -> Iterator[tuple[int | str, bytes]]:
         ids = str(sorted(_part_id(int(key), part) for key in keys))
@@ -305,6 +310,9 @@ def _source(plan: Plan, among: list[int] | None = None) -> tuple[str, list[objec
         tables = "tokens CROSS JOIN notebooks ON id = tokens.rowid"
         conditions.append("tokens MATCH ?")
         arguments.append(_expression(plan.possible))
+    if plan.paths is not None:
+        conditions.append("path IN (SELECT value FROM json_each(?))")
+        arguments.append(orjson.dumps(plan.paths).decode())
     if plan.prefix:
         conditions.append("composed_path >= ? AND composed_path < ?")
         arguments += _bounds(plan.prefix)

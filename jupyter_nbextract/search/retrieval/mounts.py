@@ -41,6 +41,9 @@ class MountedIndex:
             prefix = ""
         else:
             return None
+        if plan.paths is not None:
+            inside = (path for path in plan.paths if path.startswith(self.mount))
+            plan = replace(plan, paths=tuple(path.removeprefix(self.mount) for path in inside))
         pieces = (piece for hint in plan.path_hints for piece in hint.split("/"))
         hints = tuple(piece for piece in pieces if piece not in fold(mount))
         return replace(plan, prefix=prefix, path_hints=hints[:MAX_TERMS])

@@ -21,6 +21,7 @@ from ..base import EVERY, Candidate, Part, Plan, Record, Summary, Tally
 from . import mapping
 from .bulk import Operation, bulk
 from .connection import PASSING, READER_SECONDS, WRITER_SECONDS, attempts, client, explained
+from .vocabulary import OpenSearchVocabulary
 
 T = TypeVar("T")
 
@@ -148,6 +149,9 @@ class OpenSearchIndex:
         aggregations = {"sum": {"sum": {"field": summed}}} if summed else {}
         reply = self._search({"query": query, "size": 0, "track_total_hits": True, "aggs": aggregations})
         return reply["hits"]["total"]["value"], round(reply["aggregations"]["sum"]["value"]) if summed else 0
+
+    def vocabulary(self) -> OpenSearchVocabulary:
+        return OpenSearchVocabulary(self._search)
 
     def leave_out(self, prefix: str) -> None:
         """The caller wants nothing under this folder, so pages not yet fetched may omit it."""

@@ -87,6 +87,8 @@ def under(prefix: str, field: str = "folders") -> dict[str, Any]:
 
 def narrowing(plan: Plan) -> list[dict[str, Any]]:
     filters = [condition(EVERY), condition(plan.possible)]
+    if plan.paths is not None:
+        filters.append({"terms": {"path": plan.paths}})
     if not plan.recursive:
         filters.append({"term": {"folder": plan.prefix}})
     elif plan.prefix:

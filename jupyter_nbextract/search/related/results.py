@@ -1,0 +1,29 @@
+"""What a search for related notebooks gives. The REST API's JSON is these classes, field for field."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from ..results import NotebookResult, Page
+
+By = Literal["words", "meaning"]
+
+
+@dataclass(frozen=True, slots=True)
+class Copy:
+    # The same cells with the same outputs. Metadata and execution counts are not compared.
+    identical: bool
+    # Cells that were changed, added or removed, going by their sources.
+    differing_cells: int
+
+
+@dataclass(slots=True, kw_only=True)
+class RelatedResult(NotebookResult):
+    # Only among the notebooks like a given one.
+    copy: Copy | None = None
+
+
+@dataclass(slots=True, kw_only=True)
+class RelatedPage(Page[RelatedResult]):
+    by: By
+    # The query that was probably meant. If there is one, the results are for it.
+    corrected: str | None = None

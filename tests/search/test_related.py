@@ -1,0 +1,266 @@
+"""Related notebooks by words, on both back ends."""
+
+import json
+import os
+
+import pytest
+from support.notebooks import code, display, error, markdown, notebook, png, stream
+from support.related import SUBJECTS, paths, related
+
+from jupyter_nbextract.errors import BadQuery, NotFound
+from jupyter_nbextract.search.related.question import MAX_CHARACTERS
+
+TRACEBACK = """---------------------------------------------------------------------------
+ZeroDivisionError                         Traceback (most recent call last)
+Cell In[{run}], line {line}
+      1 try:
+----> {line} {call}
+      3 except ValueError: pass
+
+File {folder}/lib/{module}.py:{line}, in ratio(a, path:str, b=-1)
+---> {line} return a / b  # <Frame at {address}>
+
+ZeroDivisionError: division by zero"""
+
+
+def traceback(call, module, run=1, line=2, folder="/home/ana/env", address="0x7f01"):
+    return TRACEBACK.format(call=call, module=module, run=run, line=line, folder=folder, address=address)
+
+
+def failing(call, module):
+    output = error("ZeroDivisionError", "division by zero") | {
+        "traceback": traceback(call, module).split("\n")
+    }
+    return notebook(markdown("# Trial"), code(call, output))
+
+
+ERRORS = {
+    "index.ipynb": error("IndexError", "index -5 is out of bounds for axis 0 with size 3"),
+    "axis.ipynb": error("IndexError", "index 7 is out of bounds for axis 1 with size 2"),
+    "reshape.ipynb": error("ValueError", "Expected 2D array. Use array.reshape(1, -1) for a single sample."),
+    "tar.ipynb": error("CalledProcessError", "Command 'tar -xvf logs.tar' returned non-zero exit status -1"),
+    "file.ipynb": error("FileNotFoundError", "[Errno 2] No such file or directory: '/home/ana/raw/eels.csv'"),
+    "key.ipynb": error("KeyError", "'salinty'"),
+    "linker.ipynb": stream("/usr/bin/ld cannot find -lcuda\n", "stderr"),
+    "julia.ipynb": error("LoadError", "UndefVarError: `wavelenght` not defined"),
+}
+
+
+@pytest.fixture(scope="module")
+def library(new_library):
+    about_errors = markdown("# IndexError\n\n" + "An index out of bounds: check the axis and the size. " * 5)
+    return new_library(
+        {
+            **SUBJECTS,
+            **{
+                f"errors/{name}": notebook(code("x = 1"), code("run()", output))
+                for name, output in ERRORS.items()
+            },
+            "errors/about.ipynb": notebook(
+                about_errors, markdown("A ZeroDivisionError is a division by zero.")
+            ),
+            "errors/buoys.ipynb": failing("drift_speed(buoys)", "drifters"),
+            "errors/ferries.ipynb": failing("occupancy(ferries)", "timetable"),
+            "ports.ipynb": notebook(code("table", stream("Stavanger 12\nsalinity 35\n"))),
+            "中文.ipynb": notebook(markdown("卷积神经网络的训练"), markdown("Уравнение теплопроводности")),
+        }
+    )
+
+
+@pytest.mark.parametrize(
+    ("q", "meant", "path"),
+    [
+        ("regresion", "regression", "ml/regression.ipynb"),
+        ("Linaer Regresion lang:python", "Linear Regression lang:python", "ml/regression.ipynb"),
+        ("rgeression", "regression", "ml/regression.ipynb"),
+        ("regrassian", "regression", "ml/regression.ipynb"),
+        ("embeding", "embedding", "ml/regression.ipynb"),
+        ("gradient decent", "gradient descent", "ml/regression.ipynb"),
+        ("narbour moon", "harbour moon", "tides.ipynb"),
+        ("predict_tyde", "predict_tide", "tides.ipynb"),
+        ("stavangar", "stavanger", "ports.ipynb"),
+        ("теплопроводнасти", "теплопроводности", "中文.ipynb"),
+        ("rentals at each dokcing station by hour", "rentals at each docking station by hour", "bikes.ipynb"),
+    ],
+)
+def test_a_typo_is_corrected_from_the_workspaces_words(library, q, meant, path):
+    answer = related(library, q)
+    assert (answer["corrected"], paths(answer)[0], answer["by"]) == (meant, path, "words")
+
+
+@pytest.mark.parametrize(
+    ("q", "path", "cell", "marked"),
+    [
+        ("regression", "ml/regression.ipynb", 0, ["regression"]),
+        ("studies of fitted slopes", "ml/regression.ipynb", 2, ["fit", "slope", "study"]),
+        ("that notebook where a cow was grazing in pastures", "farm.ipynb", 2, ["Cows", "graze", "pasture"]),
+        ("decent year", "farm.ipynb", 0, ["decent", "year"]),
+        ("训练神经网络", "中文.ipynb", 0, ["神经网络", "训练"]),
+        ("bikes", "bikes.ipynb", 0, []),
+    ],
+)
+def test_words_are_found_in_any_form_and_the_cell_is_named(library, q, path, cell, marked):
+    answer = related(library, q)
+    (match,) = answer["results"][0]["matches"]
+    assert (answer["corrected"], paths(answer)[0], match["cell"]) == (None, path, cell)
+    assert [match["snippet"][start:end] for start, end in match["ranges"]] == marked
+
+
+@pytest.mark.parametrize(
+    "q",
+    [
+        "",
+        "  ",
+        "???",
+        "lang:python",
+        "chocolate cake recipe",
+        "qzxwv",
+        "passport photo for each child",
+        "wheat passport visa",
+    ],
+)
+def test_an_irrelevant_query_gets_nothing(library, q):
+    answer = related(library, q)
+    assert (answer["results"], answer["total"], answer["corrected"]) == ([], 0, None)
+
+
+@pytest.mark.parametrize(
+    ("q", "name"),
+    [
+        ("IndexError: index -5 is out of bounds for axis 0 with size 3", "index"),
+        ("index -5 is out of bounds for axis 0 with size 3", "index"),
+        ("IndexError: index 7 is out of bounds for axis 1 with size 9", "axis"),
+        ("Use array.reshape(1, -1) for a single sample", "reshape"),
+        ("CalledProcessError: Command 'tar -xvf logs.tar' returned non-zero exit status -1", "tar"),
+        (r"FileNotFoundError: [Errno 2] No such file or directory: 'C:\Users\bo\My\data\eels.csv'", "file"),
+        ("KeyError: 'salinty'", "key"),
+        ("cannot find -lcuda", "linker"),
+        (
+            "ERROR: LoadError: UndefVarError: `wavelenght` not defined Stacktrace: [1] top-level scope",
+            "julia",
+        ),
+    ],
+)
+def test_a_pasted_error_puts_its_notebook_first(library, q, name):
+    answer = related(library, q)
+    (match,) = answer["results"][0]["matches"]
+    assert (paths(answer)[0], match["cell"], match["output"]) == (f"errors/{name}.ipynb", 1, 0)
+    assert answer["corrected"] is None
+
+
+@pytest.mark.parametrize("line_break", ["\n", "\r\n", " "])
+@pytest.mark.parametrize(
+    ("call", "module", "name"),
+    [("drift_speed(buoys)", "drifters", "buoys"), ("occupancy(ferries)", "timetable", "ferries")],
+)
+def test_a_traceback_tells_two_notebooks_with_one_error_apart(library, call, module, name, line_break):
+    pasted = traceback(call, module, run=48, line=913, folder="/opt/ferries/buoys", address="0x55aa31")
+    padded = "File /opt/conda/lib/runner.py:10, in wrapper()\n" * 100 + pasted
+    for q in pasted, padded, f"lang:python {pasted}":
+        assert paths(related(library, q.replace("\n", line_break)))[0] == f"errors/{name}.ipynb"
+    assert paths(related(library, f"{pasted} lang:julia")) == []
+
+
+def test_filters_folders_and_pages_work_as_in_search(library):
+    q = "IndexError: index -5 is out of bounds for axis 0 with size 3"
+    everything = related(library, q)
+    assert paths(everything)[:2] == ["errors/index.ipynb", "errors/axis.ipynb"]
+    second = related(library, q, limit=1, offset=1)
+    assert (paths(second), second["total"]) == (["errors/axis.ipynb"], everything["total"])
+    assert paths(related(library, f"-path:index -has:image {q}"))[0] == "errors/axis.ipynb"
+    assert paths(related(library, "index bounds -has:error")) == ["errors/about.ipynb"]
+    assert paths(related(library, "regresion", folder="ml")) == ["ml/regression.ipynb"]
+    for q, options in [
+        ("regresion", {"folder": "errors"}),
+        ("regresion", {"recursive": False}),
+        ("regresion in:code", {}),
+        ("regression -numpy", {}),
+    ]:
+        answer = related(library, q, **options)
+        assert (paths(answer), answer["corrected"]) == ([], None)
+
+
+def test_a_query_past_the_limit_is_refused(library):
+    assert paths(related(library, "a/" * (MAX_CHARACTERS // 2))) is not None
+    with pytest.raises(BadQuery, match="50,000"):
+        related(library, "x" * (MAX_CHARACTERS + 1))
+
+
+def test_copies_are_told_from_notebooks_that_are_only_alike(new_library):
+    steps = ["load", "clean", "detrend", "resample", "correlate", "publish"]
+    cells = [
+        markdown("# Glacier mass balance"),
+        *(code(f"{step}(glacier, ablation, firn)") for step in steps),
+    ]
+    drawn = code("plot(stakes)", display(png()))
+    library = new_library(
+        {
+            **SUBJECTS,
+            "Untitled3.ipynb": notebook(*cells, drawn),
+            "Untitled3-Copy1.ipynb": notebook(*cells, drawn, code(""), metadata={}),
+            "rerun.ipynb": notebook(*cells, code("plot(stakes)", display(png("blue")))),
+            "old/final_v2.ipynb": notebook(
+                *cells[:3], code("smooth(firn)"), *cells[4:], drawn, code("save()")
+            ),
+            "alike.ipynb": notebook(
+                markdown("# Ablation"), code("mass = balance(glacier)\nfirn.clean(glacier)")
+            ),
+            "empty.ipynb": notebook(),
+        }
+    )
+    answer = related(library, path="Untitled3.ipynb")
+    assert {each["path"]: each["copy"] for each in answer["results"]} == {
+        "Untitled3-Copy1.ipynb": {"identical": True, "differing_cells": 0},
+        "rerun.ipynb": {"identical": False, "differing_cells": 0},
+        "old/final_v2.ipynb": {"identical": False, "differing_cells": 2},
+        "alike.ipynb": None,
+    }
+    assert paths(answer) == ["Untitled3-Copy1.ipynb", "rerun.ipynb", "old/final_v2.ipynb", "alike.ipynb"]
+    assert answer["results"][2]["matches"][0]["snippet"] == "smooth(firn)"
+    assert paths(related(library, path="Untitled3.ipynb", folder="old")) == ["old/final_v2.ipynb"]
+    assert paths(related(library, "-has:image", path="Untitled3.ipynb")) == ["alike.ipynb"]
+    assert paths(related(library, path="empty.ipynb")) == paths(related(library, path="bikes.ipynb")) == []
+    for path, refused in ("nowhere.ipynb", None), ("rerun.ipynb", ["rerun.ipynb"]):
+        with pytest.raises(NotFound):
+            related(library, path=path, refused=refused)
+
+
+def test_no_answer_depends_on_what_a_refused_notebook_says(new_library):
+    visible = SUBJECTS | {"oats.ipynb": notebook(markdown("Wheat, oats and the moon. Rainfall."))}
+    secrets = "Wheat " * 9 + "takeover of Zanzibar. harbor regressian rentals yields.plot() hectare"
+    hidden = {f"private/{number}.ipynb": notebook(markdown(secrets)) for number in range(90)}
+    hidden["private/farm.ipynb"] = SUBJECTS["farm.ipynb"]
+    queries = [
+        "zanzibr",
+        "takeovr",
+        "harbor",
+        "regressian",
+        "regressien",
+        "wheat moon",
+        "wheat rentals rainfall",
+    ]
+    answers = []
+    for notebooks in visible, visible | hidden:
+        library = new_library(notebooks)
+        for path in notebooks:
+            os.utime(library.root / path, (1e9, 1e9 + (path in hidden)))
+        library.refresh()
+        asked = [*({"q": q} for q in queries), {"path": "farm.ipynb"}]
+        answers.append([related(library, **each, refused=hidden) for each in asked])
+    assert answers[0] == answers[1]
+    assert [each["corrected"] for each in answers[1][:5]] == [
+        None,
+        None,
+        "harbour",
+        "regression",
+        "regression",
+    ]
+    assert related(library, "zanzibr")["corrected"] == "zanzibar"
+
+
+def test_the_shared_cases(new_library, shared):
+    library = new_library(root=shared / "seen")
+    expected = json.loads((shared / "seen/expected.json").read_text())
+    asked = [(path, q) for path, case in expected.items() for q in case.get("related", ())]
+    assert asked
+    assert [(paths(related(library, q))[0], q) for _, q in asked] == asked
