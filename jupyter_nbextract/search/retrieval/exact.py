@@ -13,7 +13,7 @@ from .scope import Entry, Scope
 SMALL_WORKSPACE, SMALL_COUNTING_BYTES = 2500, 48 * MIB
 # The server checks access to each notebook that is counted, on its event loop.
 COUNTED_WHEN_CHECKED = 200
-_SPARE, _LARGEST_BATCH = 2, 512
+_LARGEST_BATCH = 512
 
 # How many results each of these notebooks gives, by its text: 0 or 1 in a search, any number of figures.
 Verify = Callable[[list[Entry]], dict[Entry, int]]
@@ -72,8 +72,10 @@ class ExactRetrieval:
         walked = 0
         while self._results <= wanted or len(self._found) <= notebooks:
             missing = max(wanted - self._results, notebooks - len(self._found)) + 1
-            # As many as should do, going by how many have matched so far.
-            size = min(_LARGEST_BATCH, _SPARE + missing * (walked + 1) // (self._results + 1))
+            # Half as many as should do, going by how many have matched so far: reading too many costs more
+            # than asking again.
+            expected = missing * (walked + 1) // (self._results + 1)
+            size = min(_LARGEST_BATCH, max(missing, min(walked, expected // 2)))
             batch = list(islice(self._stream, size))
             walked += size
             matching = self._matching(batch)
