@@ -115,6 +115,8 @@ class Vocabulary(Protocol):
 class Index(Protocol):
     # How many candidates beyond a page are worth fetching just to count them.
     lookahead: int
+    # Whether a notebook gets a new key with each change, so that what a key gave holds for the whole epoch.
+    has_lasting_keys: bool
 
     def summary(self) -> Summary: ...
 

@@ -66,6 +66,7 @@ _SCHEMA = (
 
 class SqliteIndex:
     lookahead = 200_000
+    has_lasting_keys = True
 
     def __init__(self, connection: sqlite3.Connection, *, shared_memory: bool) -> None:
         self._db = connection

@@ -21,9 +21,12 @@ class AcrossMarkup:
     def __init__(self, finder: Substring, *, case: bool) -> None:
         self._finder, self._case = finder, case
         words = finder.term.split(b" ")
-        self._folded_words = fold(finder.term.decode()).encode().split()
+        # Each with whether it can overlap itself, as `aba` can.
+        self._folded_words = {
+            word: any(word.endswith(word[:size]) for size in range(1, len(word)))
+            for word in fold(finder.term.decode()).encode().split()
+        }
         self._longest = max(words, key=len)
-        self._is_simple = len(words) == 1 and type(finder) is Substring and not case
         suspects = []
         if len(words) > 1:
             # A word of the phrase, and then anything but one plain space.
@@ -38,17 +41,20 @@ class AcrossMarkup:
 
     def spans(self, stored: StoredText, searched: Passages) -> list[Span]:
         """In order, the matches on screen that are not also matches as typed."""
-        joins = stored.joins
-        if self._is_simple and joins.seen.count(self._longest) == joins.broken.count(self._longest):
+        passages = set(self._with_markup_beside_a_word(searched)) if self._suspect else set()
+        if self._has_joined_word(*stored.joins):
+            lines = zip(stored.joined_passages, *(part.split(b"\n") for part in stored.joins), strict=True)
+            passages.update(passage for passage, *line in lines if self._has_joined_word(*line))
+        if not passages:
             return []
-        passages = {*self._with_joined_word(stored), *self._with_markup_beside_a_word(searched)}
         return [span for passage in sorted(passages) for span in self._only_on_screen(searched, passage)]
 
-    def _with_joined_word(self, stored: StoredText) -> Iterator[int]:
-        if present := [word for word in self._folded_words if word in stored.joins.seen]:
-            for passage, seen in zip(stored.joined_passages, stored.joins.seen.split(b"\n"), strict=True):
-                if any(word in seen for word in present):
-                    yield passage
+    def _has_joined_word(self, seen: bytes, broken: bytes) -> bool:
+        for word, may_overlap in self._folded_words.items():
+            # Counting passes over a match that overlaps another.
+            if word in seen and (may_overlap or seen.count(word) > broken.count(word)):
+                return True
+        return False
 
     def _with_markup_beside_a_word(self, searched: Passages) -> Iterator[int]:
         text, position = searched.text, 0

@@ -61,10 +61,15 @@ class Matches:
     def quick_count(self) -> int | None:
         """How many matches there are, if that can be had without a step in Python for each."""
         text, overlaps, wanted = self.searched.text, self.matcher.overlaps, self.matcher.wanted
-        if overlaps is None or any(map(self._on_screen, wanted)) or any(each in text for each in overlaps):
+        if overlaps is None or any(each in text for each in overlaps):
+            return None
+        on_screen = sum([len(self._on_screen(term)) for term in wanted])
+        if on_screen and (len(wanted) > 1 or self.matcher.query.kinds is not None):
             return None
         terms = [term.finder.term for term in wanted if isinstance(term.finder, Substring)]
-        return sum([text.count(term, start, end) for term in terms for start, end in self.regions])
+        return on_screen + sum(
+            [text.count(term, start, end) for term in terms for start, end in self.regions]
+        )
 
     def spans(self, term: Term, regions: Sequence[Span] | None = None) -> Iterator[Span]:
         """One term's matches in order: in these stretches of the text, or wherever the query looks."""
@@ -101,11 +106,14 @@ class Matches:
         """Whether the notebook has every wanted term and no other; or, with `among`, those passages of it."""
         kinds = self.matcher.query.kinds
         regions = (
-            None if among is None else [each for some in among for each in self.searched.regions(kinds, some)]
+            self.regions
+            if among is None
+            else [each for some in among for each in self.searched.regions(kinds, some)]
         )
 
         def occurs(term: Term) -> bool:
-            if any(self.spans(term, regions)):
+            # Taking markup out is slow, and mostly the text as typed settles it.
+            if any(self._typed(term, regions)) or (self._on_screen(term) and any(self.spans(term, regions))):
                 return True
             labels = (self._unfolded.passages if self._needs_unfolded(term) else self.searched).labels
             names = labels.searched if kinds is None and among is None else []

@@ -205,6 +205,7 @@ class StoredText:
         self.source_length = packed.source_length
         self.cell_table = packed.cell_table
         self.joins = packed.joins
+        self._forms: dict[bool, Passages] = {}
 
     @property
     def joined_passages(self) -> Sequence[int]:
@@ -217,6 +218,11 @@ class StoredText:
 
     def folded(self, *, case: bool = False) -> Passages:
         """The text as `fold` makes it."""
+        if case not in self._forms:
+            self._forms[case] = self._fold(case)
+        return self._forms[case]
+
+    def _fold(self, case: bool) -> Passages:
         written = self.written
         changes = self._packed.composed if case else self._packed.folded
         text, starts = written.text if case else written.text.lower(), written.starts

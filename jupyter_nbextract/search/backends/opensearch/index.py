@@ -44,6 +44,7 @@ class OpenSearchIndex:
     """Opened for one search, or one batch of writes."""
 
     lookahead = 700
+    has_lasting_keys = False
 
     def __init__(self, cluster: Cluster, name: str, *, writable: bool) -> None:
         if not _NAME.fullmatch(name):
