@@ -66,9 +66,13 @@ def sniff(settings: Settings, files: Mapping[str, str], contents: Mapping[str, s
         except (OSError, KeyError):
             sniffed.unread.append(path)
             continue
-        verdict = judge(name, part)
+        try:
+            verdict = judge(name, part)
+        except Exception:
+            # Reading it as a notebook will name the fault, and the rest of the batch goes on.
+            verdict = Verdict(name not in _CONFIG_NAMES)
         sniffed.verdicts[path] = fingerprint + (
-            "" if verdict is ORDINARY else SEPARATOR + json.dumps(verdict)
+            "" if verdict == ORDINARY else SEPARATOR + json.dumps(verdict)
         )
     return sniffed
 

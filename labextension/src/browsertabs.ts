@@ -25,10 +25,17 @@ export function followPageDocument(
 }
 
 /** Open another page, and hand it a message. In the fragment, which no server logs. */
-export function openPage(page: 'tree' | 'notebooks', path: string, message?: object): void {
+export function openPage(
+  page: 'tree' | 'notebooks' | 'edit',
+  path: string,
+  message?: object
+): void {
   const url = `${URLExt.join(PageConfig.getBaseUrl(), page)}/${URLExt.encodeParts(path)}`;
   const fragment = message ? FRAGMENT + encodeURIComponent(JSON.stringify(message)) : '';
-  window.open(url + fragment, '_blank', 'noopener');
+  // Left to itself, either page would pick the view by the file's suffix.
+  const factory =
+    page === 'edit' ? 'Editor' : page === 'notebooks' && !path.endsWith('.ipynb') && 'Notebook';
+  window.open(url + (factory ? `?factory=${factory}` : '') + fragment, '_blank', 'noopener');
 }
 
 const FRAGMENT = '#nbextract=';

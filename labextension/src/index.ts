@@ -21,6 +21,7 @@ import { SettingsModel } from './models/settings';
 import { StatusModel } from './models/status';
 import { LandingNotices } from './notebook/notices';
 import { NotebookOpener } from './notebook/opener';
+import { TextFileOpener } from './notebook/textfiles';
 import { addQuickLook } from './quicklook';
 import { addSearch } from './search';
 import { addThumbnail } from './thumbnail';
@@ -72,7 +73,8 @@ const servicesPlugin: JupyterFrontEndPlugin<ISharedServices> = {
         commands,
         notebooks,
         serviceManager.contents,
-        new LandingNotices(commands, trans)
+        new LandingNotices(commands, trans),
+        new TextFileOpener(commands, shell, serviceManager.contents)
       ),
       settings,
       status: new StatusModel(client),

@@ -217,6 +217,20 @@ def test_a_fault_is_named_and_costs_no_text(name, text, code, line):
     assert "Silt" in document.text and "kept" in document.text and "app.cell" not in document.text
 
 
+@pytest.mark.parametrize(
+    "options",
+    [
+        "tags=[!!int]",
+        "nbsphinx-thumbnail={1: 2, a: 2024-01-01}",
+        "tags={[1]: 2}",
+        "tags=[&a0 x, " + ", ".join(f"&a{n + 1} {{a: *a{n}, b: *a{n}}}" for n in range(40)) + "]",
+    ],
+    ids=range(4),
+)
+def test_options_that_only_yaml_could_mean_do_no_harm(options):
+    assert read("a.py", f"# %% {options}\nkept\n").text == "kept"
+
+
 def test_a_broken_title_leaves_the_kernel_known():
     text = "---\ntitle: Silt: a study\njupyter:\n  kernelspec:\n    name: ir\n---\n"
     assert read("a.Rmd", text).metadata.kernel == "ir"

@@ -33,8 +33,7 @@ class _Member(NamedTuple):
 
 
 def formats_in_header(name: str, head: bytes) -> str:
-    formats = text_file(head, SYNTAXES[suffix_of(name)]).header.get("jupytext", "formats")
-    return formats[:_MAX_CHARACTERS] if isinstance(formats, str) else ""
+    return text_file(head, SYNTAXES[suffix_of(name)]).header.option("formats")[:_MAX_CHARACTERS]
 
 
 def formats_in_ipynb(tail: bytes) -> str:
@@ -62,7 +61,7 @@ def formats_in_config(name: str, data: bytes) -> str | None:
 def _as_text(group: str | dict[str, str]) -> str:
     if isinstance(group, str):
         return group
-    return ",".join(f"{root.rstrip('/')}///{each}" if root else each for root, each in group.items())
+    return ",".join(root.rstrip("/") + "///" + each if root else each for root, each in group.items())
 
 
 def partners(path: str, formats: str) -> list[str]:

@@ -15,6 +15,8 @@ export interface IProblem {
 }
 
 export interface IMetadata {
+  /** `ipynb`, or a text notebook's format. */
+  format: string | null;
   kernel: string | null;
   language: string | null;
   nbformat: string | null;
@@ -96,6 +98,10 @@ export interface IMatch {
   kind: 'code' | 'markdown' | 'raw' | 'output' | 'error';
   output: number | null;
   line: number;
+  /** From 1, in a text notebook's file, or in `twin`. */
+  file_line: number | null;
+  /** The paired text file, if only that holds this line. */
+  twin: string | null;
   /** Where the snippet starts in its line, in code points. */
   column: number;
   snippet: string;

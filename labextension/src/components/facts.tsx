@@ -1,5 +1,6 @@
 /** Small ways of describing a notebook, shared by cards, results and panels. */
 import { PathExt, Time } from '@jupyterlab/coreutils';
+import { TranslationBundle } from '@jupyterlab/translation';
 import React, { useEffect, useReducer } from 'react';
 
 import { IDocument, INotebookSummary, IWarning } from '../client/types';
@@ -8,7 +9,24 @@ import { Icon } from './controls';
 import { useServices } from './hooks';
 
 export function titleOf(path: string, title: string | null | undefined): string {
-  return title?.trim() || PathExt.basename(path, '.ipynb');
+  return title?.trim() || PathExt.basename(path, PathExt.extname(path));
+}
+
+/** What people call a text notebook's format. Undefined for an .ipynb file. */
+export function formatName(format: string | null, trans: TranslationBundle): string | undefined {
+  const names: Record<string, string> = {
+    percent: trans.__('Percent script'),
+    light: trans.__('Light script'),
+    sphinx: 'Sphinx-Gallery',
+    spin: 'knitr spin',
+    markdown: 'Markdown',
+    pandoc: 'Pandoc',
+    myst: 'MyST',
+    rmarkdown: 'R Markdown',
+    quarto: 'Quarto',
+    databricks: 'Databricks'
+  };
+  return format && format !== 'ipynb' ? (names[format] ?? format) : undefined;
 }
 
 /** So few characters take no more room than their ellipsis would. */
@@ -68,13 +86,16 @@ function formatSize(bytes: number): string {
 
 export function MetadataTable({ notebook }: { notebook: IDocument }): JSX.Element {
   const { trans } = useServices();
-  const { kernel, language, nbformat, authors, cells } = notebook.metadata;
+  const { format, kernel, language, nbformat, authors, cells } = notebook.metadata;
   const { size, modified } = notebook.origin;
   const unknown = trans.__('Not stated');
   const rows: [string, React.ReactNode][] = [
     [trans.__('Kernel'), kernel ?? unknown],
     [trans.__('Language'), language ?? unknown],
-    [trans.__('Format'), nbformat ? `nbformat ${nbformat}` : unknown],
+    [
+      trans.__('Format'),
+      formatName(format, trans) ?? (nbformat ? `nbformat ${nbformat}` : unknown)
+    ],
     [trans.__('Authors'), authors.join(', ')],
     [trans.__('Cells'), cells?.toLocaleString()],
     [trans.__('Size'), size !== null && formatSize(size)],

@@ -56,7 +56,7 @@ function NotebookCard({ item, size, folder }: ICardProps<INotebookHit>): JSX.Ele
         {matches[0] && <Snippet match={matches[0]} />}
         <Path path={within(folder, path)} />
         <span className="nbx-Card-facts">
-          {metadata.language && <Language name={metadata.language} />}
+          <Language metadata={metadata} />
           <Age modified={item.modified} />
           <WarningBadge notebook={item} />
         </span>

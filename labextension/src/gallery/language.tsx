@@ -1,7 +1,10 @@
 import { codeIcon, juliaIcon, LabIcon, pythonIcon, rKernelIcon } from '@jupyterlab/ui-components';
 import React from 'react';
 
+import { IMetadata } from '../client/types';
 import { Icon } from '../components/controls';
+import { formatName } from '../components/facts';
+import { useServices } from '../components/hooks';
 
 const ICONS = new Map<string, LabIcon>([
   ['python', pythonIcon],
@@ -9,11 +12,15 @@ const ICONS = new Map<string, LabIcon>([
   ['r', rKernelIcon]
 ]);
 
-export function Language({ name }: { name: string }): JSX.Element {
-  return (
-    <span className="nbx-Language">
-      <Icon icon={ICONS.get(name.toLowerCase()) ?? codeIcon} />
-      <span className="nbx-oneLine">{name}</span>
+/** A text notebook shows its format, beside its language's icon. */
+export function Language({ metadata }: { metadata: IMetadata }): JSX.Element | null {
+  const { trans } = useServices();
+  const { language } = metadata;
+  const format = formatName(metadata.format, trans);
+  return !(format ?? language) ? null : (
+    <span className="nbx-Language" data-format={metadata.format}>
+      <Icon icon={ICONS.get(language?.toLowerCase() ?? '') ?? codeIcon} />
+      <span className="nbx-oneLine">{format ?? language}</span>
     </span>
   );
 }

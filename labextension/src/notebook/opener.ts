@@ -9,6 +9,7 @@ import { isOutdated } from './outdated';
 import { reveal } from './reveal';
 import { trackSavedCells } from './savedcells';
 import { ITarget } from './target';
+import { TextFileOpener } from './textfiles';
 
 /** Opens notebooks at a given place, in JupyterLab and in Jupyter Notebook. */
 export class NotebookOpener {
@@ -16,7 +17,8 @@ export class NotebookOpener {
     private readonly _commands: CommandRegistry,
     private readonly _tracker: INotebookTracker,
     private readonly _contents: Contents.IManager,
-    private readonly _notices: LandingNotices
+    private readonly _notices: LandingNotices,
+    private readonly _textFiles: TextFileOpener
   ) {
     let handedOver =
       typeof pageMessage?.cell === 'number' ? (pageMessage as unknown as ITarget) : null;
@@ -38,9 +40,14 @@ export class NotebookOpener {
     return current && shows(current) ? current : (this._tracker.find(shows) ?? null);
   }
 
-  /** Resolves to the loaded notebook, or to null if it failed or opened in another browser tab. */
-  async open(path: string, target?: ITarget): Promise<NotebookPanel | null> {
+  /** Resolves to the loaded notebook, or to null if it failed, or opened in the editor or another tab. */
+  async open(file: string, place?: ITarget): Promise<NotebookPanel | null> {
     ignoreHeldKey();
+    const destination = await this._textFiles.route(file, place);
+    if (!destination) {
+      return null;
+    }
+    const { path, target } = destination;
     let panel: unknown = this.find(path);
     if (!notebookPage()) {
       panel = await this._commands.execute('docmanager:open', {

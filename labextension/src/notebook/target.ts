@@ -9,6 +9,10 @@ export interface ITarget {
   output?: number | null;
   /** Text to select there. */
   passage?: IPassage;
+  /** From 1, in a text notebook's file, or in `twin`. */
+  fileLine?: number | null;
+  /** The paired text file, if only that holds the place. */
+  twin?: string | null;
 }
 
 export function matchTarget(match: IMatch | undefined): ITarget | undefined {
@@ -17,7 +21,9 @@ export function matchTarget(match: IMatch | undefined): ITarget | undefined {
       cell: match.cell,
       cellId: match.cell_id,
       output: match.output,
-      passage: passageOf(match)
+      passage: passageOf(match),
+      fileLine: match.file_line,
+      twin: match.twin
     }
   );
 }

@@ -1,3 +1,4 @@
+import { PathExt } from '@jupyterlab/coreutils';
 import { notebookIcon } from '@jupyterlab/ui-components';
 import React from 'react';
 
@@ -41,11 +42,14 @@ export const MatchRow = React.memo(function MatchRow(props: IRowProps & { match:
     output: trans.__('Cell %1, output', cell),
     error: trans.__('Cell %1, error', cell)
   };
+  const inFile = match.twin
+    ? trans.__('Line %1 of %2', match.file_line, PathExt.basename(match.twin))
+    : match.file_line && trans.__('Line %1', match.file_line);
   return (
     <>
       <span className="nbx-Row-text" title={match.snippet}>
         <Snippet match={match} />
-        <span className="nbx-MatchRow-place nbx-oneLine">{places[match.kind]}</span>
+        <span className="nbx-MatchRow-place nbx-oneLine">{inFile ?? places[match.kind]}</span>
       </span>
       {showImage && match.picture && <Picture source={{ path: hit.path, ...match.picture }} />}
     </>

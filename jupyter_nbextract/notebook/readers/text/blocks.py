@@ -94,9 +94,14 @@ def _value(text: str) -> object:
     """JSON, Python's and R's literals are all close enough to YAML."""
     import yaml
 
+    text = f"[{text[2:-1]}]" if text.startswith("c(") else text
     try:
-        return yaml.safe_load(f"[{text[2:-1]}]" if text.startswith("c(") else text)
-    except (yaml.YAMLError, RecursionError, ValueError):
+        # A few aliases can stand for more text than memory holds.
+        if "*" in text and any(isinstance(token, yaml.AliasToken) for token in yaml.scan(text)):
+            return text
+        # Through JSON, so that it is what a notebook's metadata could be: no dates, and strings for keys.
+        return json.loads(json.dumps(yaml.safe_load(text), default=str))
+    except (yaml.YAMLError, RecursionError, ValueError, LookupError, AttributeError, TypeError):
         return text
 
 

@@ -46,6 +46,11 @@ class Header:
                 return value
         return None
 
+    def option(self, name: str) -> str:
+        """One of Jupytext's own."""
+        value = self.get("jupytext", name)
+        return value if isinstance(value, str) else ""
+
     def front_matter(self) -> list[str]:
         """What is not Jupyter's own, or could not be parsed. Each line keeps its place."""
         kept = self._only(jupyter=False) if self._parsed[0] else list(self.lines)

@@ -60,7 +60,7 @@ def has_marimo_cells(file: TextFile) -> bool:
 def _split(file: TextFile, *finders: Finder, at_gaps: bool = False) -> Iterator[Block]:
     """With `at_gaps`, two blank lines end a cell of prose."""
     lines = file.lines
-    at_headings = at_gaps and str(file.header.get("jupytext", "split_at_heading")).lower() == "true"
+    at_headings = at_gaps and file.header.option("split_at_heading").lower() == "true"
     prose, number, blanks = Block("markdown", file.start, []), file.start, 0
     in_code = False
 

@@ -76,7 +76,7 @@ def _encoding_fault(data: bytes) -> Notice | None:
 def _front_matter(file: TextFile, format: str) -> list[Block]:
     """The header as a raw cell, where Jupytext shows one, and wherever it could not be parsed."""
     header = file.header
-    as_cell = str(header.get("jupytext", "root_level_metadata_as_raw_cell")).lower() != "false"
+    as_cell = header.option("root_level_metadata_as_raw_cell").lower() != "false"
     # MyST's whole header is Jupyter's own, unless it says otherwise.
     as_cell &= format not in ("myst", "pandoc", "marimo") or bool(
         header.get("jupytext", "root_level_metadata_filter")

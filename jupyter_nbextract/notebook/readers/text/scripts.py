@@ -66,7 +66,7 @@ def percent(file: TextFile) -> Iterator[Block]:
 def light(file: TextFile) -> Iterator[Block]:
     """Each paragraph is a cell, unless `# +` and `# -` hold several together. One of comments is prose."""
     lines, syntax = file.lines, file.syntax
-    markers = str(file.header.get("jupytext", "cell_markers"))
+    markers = file.header.option("cell_markers")
     first, last = markers.split(",", 1) if "," in markers else ("+", "-")
     comment = re.escape(syntax.comment)
     opening = re.compile(rf"{comment}\s*+{re.escape(first)}(.*)")
