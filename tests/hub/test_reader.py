@@ -5,6 +5,7 @@ from support.library import Library
 from support.live import LiveServer, eventually
 from support.notebooks import code, display, markdown, notebook, png, write
 from support.opensearch import ask
+from support.seen import read_seen
 
 from jupyter_nbextract.config.settings import Settings
 from jupyter_nbextract.indexing.indexes import collection
@@ -188,3 +189,21 @@ def test_the_longest_queries_are_within_the_clusters_limits(hub):
     tags = [f"-tag:{number}" for number in range(MAX_QUERY_CHARACTERS)]
     crowded = " ".join([*words, *(f"-{word[::-1]}" for word in words), *tags])[:MAX_QUERY_CHARACTERS]
     assert hub.reader().paths(crowded.rpartition(" ")[0]) == ["shared/a.ipynb"]
+
+
+def test_a_collections_total_is_a_minimum_until_it_is_counted(hub):
+    hub.publish({"shared/a.ipynb": "other"})
+    paths = [f"{number}.ipynb" for number in range(900)]
+    for path in paths[:850]:
+        (hub.folder / path).touch()
+    template = record(
+        "any.ipynb",
+        "1:1:1",
+        read_seen(write(hub.scratch / "any.ipynb", notebook(code("needle", display(png()))))),
+    )
+    collection(hub.writer().settings, hub.name, writable=True).put([template._replace(path=p) for p in paths])
+    for figures in False, True:
+        first = hub.reader().search("needle", figures=figures)
+        assert first["total_is_minimum"] and 50 < first["total"] < 850
+        counted = hub.reader().search("eedl", figures=figures, count=True, limit=0)
+        assert (counted["total"], counted["total_is_exact"]) == (850, True)
