@@ -185,6 +185,8 @@ def test_check_knows_that_sphinx_runs_a_notebook_without_outputs(cli):
     strict = cli("check", "--no-execute")
     assert strict.code == 1
     assert re.fullmatch(r"auto.ipynb: cell 0: marker-no-outputs: .+\n", strict.out)
+    write(cli.folder / "never.ipynb", notebook(stripped, metadata={"nbsphinx": {"execute": "never"}}))
+    assert cli("search", "-l", "has:warning").out == "never.ipynb\n"
     no_image = cli("thumbnail", "auto.ipynb")
     assert (no_image.code, "Sphinx will run the notebook" in no_image.err) == (1, True)
 
