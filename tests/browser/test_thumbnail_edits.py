@@ -8,12 +8,11 @@ from browser.samples import BLUE, GREEN, MARKER, RED, marked, plot
 from playwright.sync_api import expect
 from support.notebooks import code, display, markdown, notebook, png, stream, write
 
-PLOTLY = "application/vnd.plotly.v1+json"
-
 
 def chart(title):
-    spec = {"data": [{"type": "bar", "y": [1, 3, 2]}], "layout": {"title": {"text": title}}}
-    return {**display(), "data": {PLOTLY: spec}}
+    """In HTML, which an untrusted notebook does not run: Plotly's renderer adds a PNG when it likes."""
+    spec = json.dumps(["plot", [{"type": "bar", "y": [1, 3, 2]}], {"title": {"text": title}}])
+    return display(html=f"<div id=plot></div><script>Plotly.newPlot({spec[1:-1]})</script>")
 
 
 def populate(root):
@@ -174,6 +173,14 @@ def test_a_chart_can_be_the_cover(lab, root):
         "output => jupyterapp.shell.currentWidget.model.cells.get(2).outputs.add(output)", chart("Third")
     )
     expect(button(panel, "Use chart 2 of cell 3")).to_contain_text("Save the notebook to see this chart")
+
+    # As Plotly's renderer does it.
+    lab.page.evaluate(
+        "data => jupyterapp.shell.currentWidget.model.cells.get(1).outputs.get(0).setData({data})",
+        plot(RED)["data"],
+    )
+    expect(button(panel, "Use image 1 of cell 2")).to_have_attribute("aria-pressed", "true")
+    expect(panel).not_to_contain_text("Sphinx cannot use this")
 
 
 def test_a_read_only_notebook_says_so_and_offers_no_edit(ui):

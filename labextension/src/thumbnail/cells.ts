@@ -5,7 +5,9 @@ import { INotebookModel, NotebookPanel } from '@jupyterlab/notebook';
 
 import { IRuleCell } from './rule';
 
-/** JupyterLab replaces an output's model whenever its data changes, so these tell a change. */
+const NO_OUTPUTS: IOutput[] = [];
+
+/** A run gives a cell new ones. */
 function outputModels(cell: ICellModel): object[] {
   return isCodeCellModel(cell)
     ? Array.from({ length: cell.outputs.length }, (_, index) => cell.outputs.get(index))
@@ -17,16 +19,18 @@ function areSame(some: object[], others: object[]): boolean {
 }
 
 // Reading a cell's stored outputs copies them, which is too slow to do at every key.
-const copies = new WeakMap<ICellModel, { models: object[]; outputs: IOutput[] }>();
+const copies = new WeakMap<ICellModel, IOutput[] | null>();
 
 function storedOutputs(cell: ICellModel): IOutput[] {
-  const models = outputModels(cell);
-  let copy = copies.get(cell);
-  if (!copy || !areSame(copy.models, models)) {
-    copy = { models, outputs: isCodeCellModel(cell) ? cell.sharedModel.getOutputs() : [] };
-    copies.set(cell, copy);
+  if (!isCodeCellModel(cell)) {
+    return NO_OUTPUTS;
   }
-  return copy.outputs;
+  if (!copies.has(cell)) {
+    cell.outputs.changed.connect(() => copies.set(cell, null));
+  }
+  const outputs = copies.get(cell) ?? cell.sharedModel.getOutputs();
+  copies.set(cell, outputs);
+  return outputs;
 }
 
 export function readCell(cell: ICellModel): IRuleCell {

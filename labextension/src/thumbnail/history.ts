@@ -32,13 +32,17 @@ export function edit(
 ): void {
   const history = histories.get(notebook) ?? [];
   const extended = extendsLast ? history.pop() : undefined;
-  const earlier = [...notebook.cells].map(cell => ({
-    cell,
-    before: extended?.changes.find(({ id }) => id === cell.id)?.before ?? stateOf(cell)
-  }));
+  const earlier = [...notebook.cells].map(cell => ({ cell, before: stateOf(cell) }));
   change();
   const changes = earlier
-    .map(({ cell, before }) => ({ id: cell.id, before, after: stateOf(cell) }))
+    .map(({ cell, before }) => {
+      const after = stateOf(cell);
+      const begun = extended?.changes.find(({ id }) => id === cell.id);
+      // The cell may have been run since the step began, and that is not the step's doing.
+      return begun
+        ? { ...begun, after: { ...after, outputs: begun.after.outputs } }
+        : { id: cell.id, before, after };
+    })
     .filter(
       ({ before, after }) => !sameMetadata(before, after) || before.outputs !== after.outputs
     );
