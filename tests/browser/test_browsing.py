@@ -1,7 +1,10 @@
 """Finding one's way in the gallery, in both apps: reloads, folders, small cards and quick look."""
 
-from browser.lab import colour_of
+import io
+
+from browser.lab import colour_of, write_setting
 from browser.samples import BLUE, GREEN, RED, marked, plot
+from PIL import Image, ImageOps
 from playwright.sync_api import expect
 from support.notebooks import code, display, dumps, markdown, notebook, png, write
 
@@ -114,6 +117,29 @@ def test_one_goes_down_into_folders_and_by_path_is_the_file_browsers_order(ui):
     expect(down).to_be_focused()
     down.click()
     expect(ui.page.get_by_role("menuitem", name="No folders in this one")).to_be_disabled()
+
+
+def test_small_cards_tell_the_truth_in_whole_lines(ui, user_settings):
+    write_setting(user_settings, "jupyter-nbextract:plugin", cardSize=160)
+    ui.open_gallery(folder="cards")
+    (damage,) = ui.server.get("document/cards/half.ipynb").json()["warnings"]
+    half, grid = ui.card("cards/half.ipynb"), ui.gallery.get_by_role("listbox")
+    expect(ui.card("cards/maths.ipynb")).to_contain_text("of each tide")
+    for source in ["\\frac", "$", "example.org"]:
+        expect(ui.card("cards/maths.ipynb")).not_to_contain_text(source)
+
+    for view, query, count in [("notebooks", "", 7), ("notebooks", "tide", 7), ("figures", "", 3)]:
+        ui.open_gallery(view=view, query=query)
+        expect(grid).to_have_attribute("aria-busy", "false")
+        expect(ui.cards.locator(".nbx-Path")).to_have_count(count)
+        expect(half).to_contain_text(f"Damaged notebook{damage['message']}")
+        assert colour_of(half.locator("img")) == RED
+        expect(ui.card("cards/whole.ipynb")).not_to_contain_text("Damaged")
+        dark = ui.card("cards/dark.ipynb").locator("img")
+        expect(dark).to_have_js_property("complete", True)
+        seen = ImageOps.crop(Image.open(io.BytesIO(dark.screenshot())), 2)  # Without the card's border.
+        assert seen.convert("L").getextrema()[1] < 128
+        assert grid.evaluate(BADLY_CUT) == []
 
 
 def test_quick_look_by_keyboard_by_double_click_and_in_a_narrow_window(ui):

@@ -20,7 +20,9 @@ export class Renderer {
       return { obstacle: 'too-large' };
     }
     clearTimeout(this._idleTimer);
-    const frame = (this._frame ??= await ChartFrame.start((await this._load()).program));
+    const { program } = await this._load();
+    // A start that failed is kept too, so that the other charts do not each wait for one.
+    const frame = await (this._frame ??= ChartFrame.start(program));
     const deadline = Date.now() + LONGEST_DRAWING_MS;
     const longestPause = this._hasOwnThread ? LONGEST_DRAWING_MS : LONGEST_PAUSE_MS;
     const pauseOfPage = watchPauses();
@@ -45,11 +47,11 @@ export class Renderer {
   }
 
   private _stop(): void {
-    this._frame?.dispose();
+    void this._frame?.then(frame => frame.dispose());
     this._frame = null;
   }
 
-  private _frame: ChartFrame | null = null;
+  private _frame: Promise<ChartFrame> | null = null;
   private _hasOwnThread = false;
   private _idleTimer: number | undefined;
 }

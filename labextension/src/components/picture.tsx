@@ -18,7 +18,7 @@ interface IPictureProps {
 }
 
 /** Any other failure may pass, and is tried again when the server's state changes. */
-const FINAL_REASONS = ['bad-image', 'image-too-large', 'too-slow', 'too-large', 'invalid'];
+const FINAL_REASONS = ['bad-image', 'image-too-large', 'too-slow', 'no-webgl'];
 
 /** A figure of a saved notebook: an image, a drawn chart, or a tile that says why there is neither. */
 export function Picture({ source, size = 400, alt, eager }: IPictureProps): JSX.Element {

@@ -15,7 +15,8 @@ interface IPlotlyGlobals {
 /** `outlines` holds the countries and coasts of each `geo.scope`, which plotly.js would fetch. */
 export function plotlyDrawer(outlines: Record<string, unknown>): Draw {
   const globals = self as unknown as IPlotlyGlobals;
-  for (const [scope, topology] of Object.entries(outlines)) {
+  const scopes = { oceania: outlines.world, antarctica: outlines.world, ...outlines };
+  for (const [scope, topology] of Object.entries(scopes)) {
     globals.PlotlyGeoAssets.topojson[`${scope}_110m`] = topology;
     globals.PlotlyGeoAssets.topojson[`${scope}_50m`] = topology;
   }
