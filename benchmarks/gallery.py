@@ -29,8 +29,8 @@ SLOWDOWN = 1.5
 # Resolves once every card in view has its text and its image.
 WAIT_FOR_SCREEN = """async () => {
   const isDrawn = card => card.querySelector('.nbx-Card-content') &&
-    [...card.querySelectorAll('.nbx-Picture')]
-      .every(frame => frame.matches('.nbx-mod-broken') || frame.querySelector('img')?.complete);
+    [...card.querySelectorAll('.nbx-Picture')].every(frame =>
+      frame.querySelector('.nbx-Tile:not([data-reason=drawing])') || frame.querySelector('img')?.complete);
   const isInView = card => {
     const {top, bottom} = card.getBoundingClientRect();
     return top < innerHeight && bottom > 0;
@@ -82,7 +82,7 @@ def first_screen_ms(browser: Browser, server: LiveServer, view: str) -> float:
 def scroll(page: Page, view: str) -> Scrolling:
     """Turn the wheel through 30,000 pixels, then jump to 20 places as with the scroll bar."""
     images: list[str] = []
-    page.on("request", lambda request: "/nbextract/image/" in request.url and images.append(request.url))
+    page.on("request", lambda request: "/nbextract/figure/" in request.url and images.append(request.url))
     page.evaluate(FIRST_SCREEN, view)
     page.wait_for_timeout(500)
     first_screen_images = len(images)
@@ -134,6 +134,10 @@ def measure(browser: Browser, servers: dict[int, LiveServer], view: str, runs: i
         ("most images fetched after a jump", scrolling.most_images_per_jump, scrolling.most_cards),
         ("longest task in ms (0: none over 50)", scrolling.longest_task_ms, LONGEST_TASK_MS),
     ]
+    return report(checks)
+
+
+def report(checks: list[tuple[str, float, float]]) -> bool:
     for name, value, limit in checks:
         print(f"  {name}: {value:.3g} (at most {limit}){'' if value <= limit else '  MISSED'}")
     return all(value <= limit for _, value, limit in checks)
