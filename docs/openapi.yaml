@@ -20,6 +20,8 @@ paths:
       parameters:
         - {$ref: "#/components/parameters/path"}
         - {$ref: "#/components/parameters/format"}
+        - {name: cells, in: query, schema: {type: string}, description: "53, 10-20 or 10-. A bad range is a 400 that gives the number of cells"}
+        - {name: max_output, in: query, schema: {type: integer, minimum: 1}, description: "Characters kept of each output, from both ends"}
       responses:
         "200": {$ref: "#/components/responses/Document"}
         default: {$ref: "#/components/responses/Error"}
@@ -394,12 +396,12 @@ components:
 
   parameters:
     path: {name: path, in: path, required: true, schema: {type: string}, example: tides.ipynb, description: A contents path}
-    format: {name: format, in: query, schema: {enum: [text, html, xml, none], default: text}}
+    format: {name: format, in: query, schema: {enum: [text, html, xml, markdown, none], default: text}}
     cell: {name: cell, in: query, required: true, schema: {type: integer, minimum: 0}, example: 5}
     output: {name: output, in: query, required: true, schema: {type: integer, minimum: 0}, example: 0}
     size: {name: size, in: query, schema: {type: integer, minimum: 1, maximum: 4096}, description: Scale down to fit}
     v: {name: v, in: query, schema: {type: string}, description: The image's sha256; if current the reply is immutable}
-    sha256: {name: sha256, in: query, required: true, schema: {type: string, pattern: "^[0-9a-fA-F]{64}$"},
+    sha256: {name: sha256, in: query, required: true, schema: {type: string, pattern: "^[0-9a-fA-F]{12,64}$"},
       example: 0bf8c996476cc45b8c84e45b908eaf653010be9924a38a92a4dbaeddb2ff6ee0}
     kinds: {name: kinds, in: query, schema: {enum: [all]}, description: "Without it, only the Document's `images`"}
     embeds: {name: embeds, in: query, schema: {type: boolean, default: false}, description: "With kinds, `embeds` too"}

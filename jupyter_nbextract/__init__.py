@@ -1,11 +1,25 @@
-"""Read Jupyter notebooks into text, metadata and a thumbnail.
+"""Read and search Jupyter notebooks.
 
 The names in `__all__` are the Python API. Every submodule is internal.
 """
 
+# Importing a subpackage names it here, once. That must come before the function takes the name.
+from . import search as _search_package  # noqa: F401
+from .api import search
 from .formats.as_json import as_dict
 from .notebook.limits import Limits
-from .notebook.model import Document, Figure, Heading, Image, Metadata, Notice, Origin, Thumbnail
+from .notebook.model import (
+    Document,
+    Figure,
+    Heading,
+    Image,
+    Metadata,
+    NotebookCell,
+    Notice,
+    Origin,
+    Output,
+    Thumbnail,
+)
 from .notebook.reader import extract
 
 __version__ = "0.1.0"
@@ -17,11 +31,14 @@ __all__ = [
     "Image",
     "Limits",
     "Metadata",
+    "NotebookCell",
     "Notice",
     "Origin",
+    "Output",
     "Thumbnail",
     "as_dict",
     "extract",
+    "search",
 ]
 
 

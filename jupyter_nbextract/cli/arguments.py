@@ -5,7 +5,7 @@ import re
 
 from .. import __version__
 from ..formats.content import FORMATS
-from ..formats.rows import COLUMNS, RESERVED_FIELDS
+from ..formats.rows import COLUMNS, OPTIONAL_COLUMNS, RESERVED_FIELDS, SECTION_COLUMNS
 from ..notebook.limits import Limits
 
 # The module that holds each command's function.
@@ -78,6 +78,12 @@ def _extract(command: argparse.ArgumentParser) -> None:
     command.add_argument(
         "--format", choices=FORMATS, default="text", help="the text's format; none implies --json"
     )
+    command.add_argument(
+        "--cells", metavar="RANGE", help="only these cells of one notebook: 53, 10-20 or 10-"
+    )
+    command.add_argument(
+        "--max-output", type=_positive, metavar="N", help="keep N characters of each output, from both ends"
+    )
     output = command.add_mutually_exclusive_group()
     output.add_argument("--json", action="store_true", help="print each whole Document, one to a line")
     output.add_argument("--images", metavar="DIR", help="save the images here, and print their paths")
@@ -105,7 +111,12 @@ def _check(command: argparse.ArgumentParser) -> None:
 
 
 def _export(command: argparse.ArgumentParser) -> None:
-    command.add_argument("folder", metavar="FOLDER")
+    command.add_argument("folder", metavar="PATH", help="a folder, or one notebook")
+    command.add_argument(
+        "--column", choices=OPTIONAL_COLUMNS, action="append", default=[], help="add this optional column"
+    )
+    command.add_argument("--per-section", action="store_true", help="a row for each heading and its cells")
+    command.add_argument("--id-prefix", default="", metavar="TEXT", help="put this before each row's id")
     command.add_argument("--format", choices=FORMATS, default="text", help="the text's format")
     command.add_argument("--bulk", action="store_true", help="the Elasticsearch/OpenSearch bulk format")
     command.add_argument(
@@ -172,8 +183,9 @@ def _positive(text: str) -> int:
 
 def _field(text: str) -> tuple[str, str]:
     column, _, name = text.partition("=")
-    if column not in COLUMNS or not name:
-        raise argparse.ArgumentTypeError(f"give COLUMN=NAME, where COLUMN is one of {', '.join(COLUMNS)}")
+    known = (*COLUMNS, *OPTIONAL_COLUMNS, *SECTION_COLUMNS)
+    if column not in known or not name:
+        raise argparse.ArgumentTypeError(f"give COLUMN=NAME, where COLUMN is one of {', '.join(known)}")
     if name in RESERVED_FIELDS:
         raise argparse.ArgumentTypeError(f"export fills the field {name} itself; choose another name")
     return column, name

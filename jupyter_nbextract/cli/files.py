@@ -7,10 +7,12 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from ..errors import DamagedInput
-from ..formats.rows import RowLayout
+from ..formats.content import wanted_for
+from ..formats.parts import Part
+from ..formats.rows import OPTIONAL_COLUMNS, RowLayout
 from ..notebook.limits import MIB, Limits
 from ..notebook.model import Document, Notice
-from ..notebook.wanted import FIGURES, TEXT, TEXT_AND_IMAGES, Wanted, keep_all
+from ..notebook.wanted import TEXT, TEXT_AND_IMAGES, Wanted, keep_all
 from . import reports
 from .reports import Job, Report, Target
 from .terminal import Failure, complain, warning_line, write
@@ -23,18 +25,21 @@ def extract(arguments: Namespace) -> int:
     paths = arguments.paths or ["-"]
     targets = _targets(paths, arguments)
     several = len(paths) > 1 or os.path.isdir(paths[0])
+    if arguments.cells and (several or arguments.images):
+        raise Failure("--cells takes one notebook, and does not go with --images.")
+    part = Part(arguments.cells, arguments.max_output)
     render: Callable[[Document], Report]
-    wanted = TEXT
+    wanted = wanted_for(arguments.format, TEXT)
     if arguments.images:
         wanted = TEXT_AND_IMAGES
         places = [os.path.abspath(path if os.path.isdir(path) else os.path.dirname(path)) for path in paths]
         base = os.path.commonpath(places) if several else None
         render = partial(reports.as_images, folder=arguments.images, base=base)
     elif arguments.json or arguments.format == "none":
-        wanted = FIGURES
-        render = partial(reports.as_json, format=arguments.format)
+        wanted = wanted_for(arguments.format)
+        render = partial(reports.as_json, format=arguments.format, part=part)
     else:
-        render = partial(reports.as_text, format=arguments.format, headed=several)
+        render = partial(reports.as_text, format=arguments.format, part=part, headed=several)
     return _run(_job(arguments, render, wanted), targets)
 
 
@@ -52,11 +57,19 @@ def export(arguments: Namespace) -> int:
         fold=arguments.fold,
         bulk=arguments.bulk or bool(arguments.bulk_index),
         bulk_index=arguments.bulk_index,
+        optional=tuple(
+            each for each in OPTIONAL_COLUMNS if each in (*arguments.column, *dict(arguments.field))
+        ),
+        per_section=arguments.per_section,
+        id_prefix=arguments.id_prefix,
     )
-    if not os.path.isdir(folder := arguments.folder):
-        raise Failure(f"{folder} is not a folder.")
-    targets = list(_notebooks_in(folder, arguments))
-    return _run(_job(arguments, partial(reports.as_row, layout=layout)), targets)
+    if os.path.isdir(path := arguments.folder):
+        targets = list(_notebooks_in(path, arguments))
+    elif os.path.exists(path):
+        targets = [Target(path, os.path.basename(path))]
+    else:
+        raise Failure(f"{path} is not a folder or a file.")
+    return _run(_job(arguments, partial(reports.as_row, layout=layout), layout.wanted), targets)
 
 
 def thumbnail(arguments: Namespace) -> int:

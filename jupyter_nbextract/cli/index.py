@@ -9,6 +9,8 @@ from dataclasses import replace
 from ..config.options import Options
 from ..config.settings import Settings
 from ..search.meaning.store import Embedding
+from ..service.search_jobs import P, Search
+from ..service.standalone import update_and_search
 from ..service.updating import Update, follow_index, update_index, update_vectors
 from .config import configured
 from .terminal import Failure, complain, progress, say
@@ -36,6 +38,11 @@ async def refresh(settings: Settings, *, compact: bool = False) -> Update:
     with progress() as show:
         # A single run says what stopped it once, at its end.
         return await update_index(settings, _log(logging.ERROR), show, compact=compact)
+
+
+def refresh_and_search(settings: Settings, search: Search[P]) -> P:
+    with progress() as show:
+        return asyncio.run(update_and_search(settings, _log(logging.ERROR), search, show))
 
 
 async def embed(settings: Settings, model_name: str) -> Embedding:

@@ -5,9 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from ..formats.as_json import as_dict, encode
+from ..formats.as_json import encode, part_as_dict
 from ..formats.content import Format, content
 from ..formats.fields import named_images
+from ..formats.parts import Part
 from ..formats.rows import RowLayout
 from ..notebook import sphinx
 from ..notebook.damage import DAMAGE_CODES, Damage
@@ -91,14 +92,14 @@ def _report(document: Document, output: bytes) -> Report:
     return Report(output, lines, bool(lines))
 
 
-def as_text(document: Document, format: Format, headed: bool) -> Report:
+def as_text(document: Document, format: Format, part: Part, headed: bool) -> Report:
     heading = f"==> {one_line(document.path or '-')} <==\n" if headed else ""
-    text = harmless(content(document, format) or "") if document.status != "failed" else ""
+    text = harmless(content(document, format, part) or "") if document.status != "failed" else ""
     return _report(document, (heading + text + ("\n" if text and not text.endswith("\n") else "")).encode())
 
 
-def as_json(document: Document, format: Format) -> Report:
-    return _report(document, harmless_json(encode(as_dict(document, format))) + b"\n")
+def as_json(document: Document, format: Format, part: Part) -> Report:
+    return _report(document, harmless_json(encode(part_as_dict(document, format, part))) + b"\n")
 
 
 def as_row(document: Document, layout: RowLayout) -> Report:

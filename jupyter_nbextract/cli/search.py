@@ -6,24 +6,21 @@ import shlex
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
 
 import msgspec
 
-from ..config.settings import Settings
-from ..errors import BadQuery, IndexDamaged, IndexUnavailable, MeaningUnavailable
+from ..errors import BadQuery, IndexUnavailable, MeaningUnavailable
 from ..search.engine import search_notebooks
 from ..search.matching.matcher import Matcher
 from ..search.query import DEFAULT_LIMIT, Query, Request, parse
 from ..search.related.results import RelatedPage
 from ..search.results import Match, NotebookResult, Page, Problem
 from ..service.related import RelatedSearch
-from ..service.search_jobs import Conditions, P, Search, as_page
 from .config import configured
-from .index import embed, refresh
+from .index import embed, refresh_and_search
 from .terminal import Failure, complain, harmless_json, one_line, say, write
 
 _PATH, _MATCH, _PLAIN = "\x1b[35m", "\x1b[1;31m", "\x1b[0m"
@@ -58,7 +55,9 @@ def _exact(arguments: Namespace) -> Page[NotebookResult]:
     query = parse(arguments.query, case=arguments.case, word=arguments.word, regex=arguments.regex)
     # A bad pattern is refused before any indexing.
     Matcher(query)
-    return _find(configured(arguments)[0], partial(search_notebooks, request=_request(query, arguments)))
+    return refresh_and_search(
+        configured(arguments)[0], partial(search_notebooks, request=_request(query, arguments))
+    )
 
 
 def _related(arguments: Namespace) -> RelatedPage:
@@ -72,19 +71,7 @@ def _related(arguments: Namespace) -> RelatedPage:
             search = replace(search, embedding=asyncio.run(embed(settings, options.meaning_model)))
         except MeaningUnavailable as error:
             search = replace(search, problems=(Problem("meaning-unavailable", error.explained),))
-    return _find(settings, search)
-
-
-def _find(settings: Settings, search: Search[P]) -> P:
-    if settings.writes:
-        # A shared collection has its own writer; here it is only read.
-        reader = replace(settings, writes="", collections=(("", settings.writes),))
-        return as_page(reader, search, Conditions(collections_only=True)).page
-    with suppress(IndexDamaged):
-        asyncio.run(refresh(settings))
-        return as_page(settings, search, Conditions()).page
-    asyncio.run(refresh(settings))
-    return as_page(settings, search, Conditions()).page
+    return refresh_and_search(settings, search)
 
 
 def _request(query: Query, arguments: Namespace) -> Request:

@@ -9,6 +9,7 @@ from ..notebook import sphinx
 from ..notebook.model import Document, Figure, Image, cells_of, execute_setting_of
 from .content import FORMATS, Format, content
 from .fields import iso_date
+from .parts import WHOLE, Part
 from .preview import preview
 
 _FIGURE_FIELDS = ("cell", "output", "kind", "media_type", "sha256", "title", "background", "obstacle")
@@ -18,17 +19,23 @@ def as_dict(document: Document, format: Format = "text") -> dict[str, Any]:
     """The Document as the REST API gives it, with `text` in that format."""
     if format not in FORMATS:
         raise ValueError(f"format is one of {', '.join(FORMATS)}, not {format!r}")
+    return part_as_dict(document, format, WHOLE)
+
+
+def part_as_dict(document: Document, format: Format, part: Part) -> dict[str, Any]:
+    """The text and the lists of things in cells cover the part. The rest describes the whole notebook."""
+    numbers = part.numbers(document)
     return {
         "id": document.id,
         "path": document.path,
         "media_type": document.media_type,
         **summary(document),
         "origin": {**_flat(document.origin), "modified": iso_date(document.origin.modified)},
-        "text": content(document, format),
-        "images": [_image(image) for image in document.images],
-        "figures": list(map(figure_fields, document.figures)),
-        "embeds": list(map(figure_fields, document.embeds)),
-        "outline": [heading._asdict() for heading in document.outline],
+        "text": content(document, format, part),
+        "images": [_image(image) for image in document.images if image.cell in numbers],
+        "figures": [figure_fields(figure) for figure in document.figures if figure.cell in numbers],
+        "embeds": [figure_fields(embed) for embed in document.embeds if embed.cell in numbers],
+        "outline": [heading._asdict() for heading in document.outline if heading.cell in numbers],
         "sphinx": _sphinx(document),
     }
 

@@ -1,14 +1,17 @@
-"""A Document's text as plain text, HTML or XHTML. Nothing from the notebook is ever markup."""
+"""A Document's text as plain text, Markdown, HTML or XHTML. In HTML nothing from the notebook is markup."""
 
 import html
 import re
 from collections.abc import Iterable
 from typing import Literal, get_args
 
-from ..notebook.model import Document, Passage, cells_of, passages_of
+from ..notebook.model import PASSAGE_SEPARATOR, Document, Passage
+from ..notebook.wanted import FIGURES, Wanted
 from .fields import Fields, fields, values_of
+from .markdown import markdown
+from .parts import WHOLE, Part
 
-Format = Literal["text", "html", "xml", "none"]
+Format = Literal["text", "html", "xml", "markdown", "none"]
 FORMATS: tuple[Format, ...] = get_args(Format)
 
 # XML 1.0 has no way at all to write these.
@@ -20,12 +23,22 @@ _PROLOGUES = {
 }
 
 
-def content(document: Document, format: Format) -> str | None:
+def wanted_for(format: Format, wanted: Wanted = FIGURES) -> Wanted:
+    """What must be read for this format, besides what is wanted anyway."""
+    return wanted._replace(figures=True, outputs=True, tables=True) if format == "markdown" else wanted
+
+
+def content(document: Document, format: Format, part: Part = WHOLE) -> str | None:
     if format == "none":
         return None
-    if format == "text":
+    if format == "markdown":
+        return markdown(document, part)
+    if format == "text" and part == WHOLE:
         return document.text
-    return page(fields(document), passages_of(cells_of(document)), format)
+    passages = part.passages_in(document)
+    if format == "text":
+        return PASSAGE_SEPARATOR.join(passage.text for passage in passages)
+    return page(fields(document), passages, format)
 
 
 def page(metadata: Fields, passages: Iterable[Passage], format: Literal["html", "xml"]) -> str:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from .model import Document, cells_of, declared_languages_of, source_of
+from .model import Cell, Document, cells_of, declared_languages_of, source_of
 
 # Each language's names in kernels, editors and magics. Those before the bar find it too.
 _NAMES = (
@@ -34,6 +34,11 @@ _MAGIC = re.compile(r"(?:(?:#(?!!)|--).*+\n|\s)*+(?:%%script\s+(?:\S*/)?|%%?|#!)
 def languages(document: Document) -> set[str]:
     named = {name.lower() for name in _named(document) if name}
     return named | {synonym for name in named for synonym in _SYNONYMS.get(name, ())}
+
+
+def language_of(cell: Cell, document: Document) -> str | None:
+    magic = _MAGIC.match(source_of(cell))
+    return (magic and _MAGICS.get(magic[1].lower())) or cell.language or document.metadata.language
 
 
 def _named(document: Document) -> Iterator[str | None]:

@@ -128,6 +128,27 @@ class Output(NamedTuple):
     abridged: bool = False
 
 
+class Table(NamedTuple):
+    header: list[str]
+    rows: list[list[str]]
+
+
+Block = str | Table
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class NotebookCell:
+    """A cell as the Python API gives it."""
+
+    number: int
+    # None for a type of cell that is not known.
+    kind: Kind | None
+    id: str | None
+    tags: tuple[str, ...]
+    source: str
+    outputs: tuple[Output, ...]
+
+
 @dataclass(slots=True)
 class Cell:
     number: int
@@ -147,6 +168,8 @@ class Cell:
     # Each is filled only if it is wanted. `figures` holds the embeds too.
     outputs: list[Output] = field(default_factory=list)
     figures: list[Figure] = field(default_factory=list)
+    # By output, for those that show a table.
+    tables: dict[int, list[Block]] = field(default_factory=dict)
     warnings: list[Notice] = field(default_factory=list)
     # What decides whether a Sphinx build holds the cell's images. The numbers are outputs'.
     hidden: bool = False
@@ -182,9 +205,23 @@ class Document:
     def outline(self) -> tuple[Heading, ...]:
         return tuple(headings_of(self._cells))
 
+    @property
+    def cells(self) -> tuple[NotebookCell, ...]:
+        return tuple(
+            NotebookCell(
+                number=c.number,
+                kind=c.kind,
+                id=c.id,
+                tags=c.tags,
+                source=source_of(c),
+                outputs=tuple(c.outputs),
+            )
+            for c in self._cells
+        )
+
 
 def cells_of(document: Document) -> tuple[Cell, ...]:
-    """For this package's views: cells are not part of the public API."""
+    """For this package's views, which need more of a cell than the public API promises."""
     return document._cells
 
 

@@ -48,7 +48,7 @@ def extract(
     if name is None:
         own = source if isinstance(source, str | os.PathLike) else getattr(source, "name", "")
         name = os.fspath(own) if isinstance(own, str | os.PathLike) else ""
-    wanted = Wanted(keep_data=keep_all if image_data else keep_none)
+    wanted = Wanted(outputs=True, tables=True, keep_data=keep_all if image_data else keep_none)
     return read(source, thumbnail_fallback, limits, wanted, name)
 
 

@@ -20,6 +20,8 @@ class Wanted(NamedTuple):
     figures: bool = True
     # Each cell's outputs as a person saw them.
     outputs: bool = False
+    # Outputs' tables, by row and column. It needs `outputs`.
+    tables: bool = False
     # Which images and figures come with their bytes.
     keep_data: KeepData = keep_none
     # `origin.sha256`, which takes a pass over the whole file.

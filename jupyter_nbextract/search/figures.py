@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from .captions import StoredFigure
+from ..formats.captions import StoredFigure
 from .engine import partly_indexed, retrieve
 from .hints import hints
 from .matching.matcher import Matcher

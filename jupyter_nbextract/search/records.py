@@ -8,14 +8,14 @@ import msgspec
 
 from ..errors import IndexDamaged
 from ..formats.as_json import encode, figure_fields, summary
+from ..formats.captions import StoredFigure, stored_figures
 from ..formats.fields import iso_date
+from ..notebook.imports import imported
 from ..notebook.languages import languages
 from ..notebook.model import Document, Passage, cells_of, seen_passages_of
 from ..notebook.readers.table import suffix_of
 from ..notebook.twins import twin_of
 from .backends.base import Part, Record
-from .captions import StoredFigure, stored_figures
-from .imports import imported
 from .results import NotebookResult
 from .retrieval.tokens import PARTLY_INDEXED, facet_token, tokens
 from .text.passages import CellTable, StoredText, pack

@@ -27,13 +27,13 @@ class NbExtract(ExtensionApp, Options):
     def initialize_handlers(self) -> None:
         assert self.serverapp and self.serverapp.event_logger
         self.handlers += [
-            (f"/nbextract/{pattern}", handler, {"started": self._started}) for pattern, handler in ROUTES
+            (f"/nbextract/{pattern}", handler, {"started": self.started}) for pattern, handler in ROUTES
         ]
         self.serverapp.event_logger.add_listener(
             schema_id=self.serverapp.contents_manager.event_schema_id, listener=self._on_contents_event
         )
 
-    def _started(self) -> tuple[Service, ManagedStorage]:
+    def started(self) -> tuple[Service, ManagedStorage]:
         """Not while extensions load: Jupytext's replaces the contents manager then."""
         if self._running is None:
             assert self.serverapp
@@ -51,7 +51,7 @@ class NbExtract(ExtensionApp, Options):
             self._running[0].indexer.request_scan(map(contents_path, paths))
 
     async def _start_jupyter_server_extension(self, serverapp: Any) -> None:
-        self._started()
+        self.started()
 
     async def stop_extension(self) -> None:
         if self._running:

@@ -1,6 +1,5 @@
 """The routes that read one notebook: document, thumbnail, image and figure."""
 
-import re
 from collections.abc import Callable, Coroutine
 from functools import partial
 from typing import Any
@@ -10,6 +9,7 @@ from tornado import web
 
 from ..config.settings import contents_path
 from ..formats.content import FORMATS
+from ..formats.parts import Part
 from ..service.images import Located
 from ..thumbnails.scaling import MAX_SIZE
 from .access import Access
@@ -31,8 +31,11 @@ class DocumentHandler(FileHandler):
     @authorized
     async def get(self, path: str) -> None:
         format = self.choice("format", FORMATS) or "text"
+        part = Part(self.text("cells") or None, self.number("max_output", 1))
         path, fingerprint = await self.find(path)
-        await self.send(await self.for_caller(self.service.documents.as_json(path, fingerprint, format)))
+        await self.send(
+            await self.for_caller(self.service.documents.as_json(path, fingerprint, format, part))
+        )
 
 
 class PictureHandler(FileHandler):
@@ -81,7 +84,5 @@ class FigureHandler(PictureHandler):
     @web.authenticated
     @authorized
     async def get(self, path: str) -> None:
-        sha256 = (self.text("sha256") or "").lower()
-        if not re.fullmatch("[0-9a-f]{64}", sha256):
-            raise bad_argument("sha256", "given, as 64 hexadecimal digits")
+        sha256 = self.text("sha256") or ""
         await self.send_picture(path, partial(self.service.images.locate_figure, sha256=sha256), sha256)

@@ -9,8 +9,9 @@ from ..errors import DeadlineMissed, WorkerDied
 from ..files.fingerprint import size_in
 from ..files.reading import NotebookFile, read_file, read_settled
 from ..files.storage import Storage
-from ..formats.as_json import as_dict, encode
-from ..formats.content import Format
+from ..formats.as_json import encode, part_as_dict
+from ..formats.content import Format, wanted_for
+from ..formats.parts import WHOLE, Part
 from ..notebook.model import Document
 from ..notebook.wanted import FIGURES, Wanted
 from ..workers.pool import Pool
@@ -34,17 +35,19 @@ class Documents:
         deadline = parse_deadline(size_in(fingerprint))
         return await self._pool.run(_viewed, self._storage.settings, file, view, wanted, deadline=deadline)
 
-    async def as_json(self, path: str, fingerprint: str, format: Format) -> bytes:
+    async def as_json(self, path: str, fingerprint: str, format: Format, part: Part) -> bytes:
         try:
-            return await self.view(path, fingerprint, partial(_encoded, format=format))
+            return await self.view(
+                path, fingerprint, partial(_encoded, format=format, part=part), wanted_for(format)
+            )
         except (DeadlineMissed, WorkerDied) as error:
             lost = NotebookFile(path, fingerprint, damage=(error.reason, ""))
-            return _encoded(read_file(self._storage.settings, lost), format)
+            return _encoded(read_file(self._storage.settings, lost), format, WHOLE)
 
 
 def _viewed(settings: Settings, file: NotebookFile, view: Callable[[Document], T], wanted: Wanted) -> T:
     return view(read_settled(settings, file, wanted))
 
 
-def _encoded(document: Document, format: Format) -> bytes:
-    return encode(as_dict(document, format))
+def _encoded(document: Document, format: Format, part: Part) -> bytes:
+    return encode(part_as_dict(document, format, part))

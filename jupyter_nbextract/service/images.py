@@ -1,11 +1,13 @@
 """Serves images and figures out of notebooks, remembering where they are and how they look when scaled."""
 
+import re
 from functools import partial
 from typing import NamedTuple
 
 from cachetools import LRUCache
 
-from ..errors import NotFound
+from ..errors import BadArgument, NotFound
+from ..formats.markdown import SHORT_SHA256
 from ..notebook.damage import DAMAGE_CODES
 from ..notebook.limits import MIB
 from ..notebook.model import Document, Notice, Thumbnail
@@ -66,9 +68,13 @@ class Images:
         raise _absence(table, place)
 
     async def locate_figure(self, path: str, fingerprint: str, sha256: str) -> Located:
+        """`sha256` may be shortened, as in the Markdown format."""
+        if not re.fullmatch(f"[0-9a-f]{{{SHORT_SHA256},64}}", sha256 := sha256.lower()):
+            raise BadArgument(f"`sha256` must be given, as {SHORT_SHA256} to 64 hexadecimal digits.")
         table = await self._table(path, fingerprint)
-        if sha256 in table.by_sha256:
-            return table.by_sha256[sha256]
+        for digest, figure in table.by_sha256.items():
+            if digest.startswith(sha256):
+                return figure
         for warning in table.warnings:
             if warning.code in DAMAGE_CODES:
                 raise NotFound(warning.message, warning.code)

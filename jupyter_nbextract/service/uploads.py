@@ -12,7 +12,7 @@ from typing import BinaryIO, NamedTuple, cast
 from ..config.settings import Settings
 from ..errors import BadArgument, TooLarge
 from ..formats.as_json import as_dict, encode
-from ..formats.content import Format
+from ..formats.content import Format, wanted_for
 from ..notebook.limits import MIB, in_words
 from ..notebook.model import Document, Origin
 from ..notebook.reader import read
@@ -43,7 +43,7 @@ def too_large(max_bytes: int) -> TooLarge:
 
 
 def parse(settings: Settings, body: Body, request: ParseRequest) -> bytes:
-    wanted = Wanted(keep_data=keep_all if request.inline_images else keep_none)
+    wanted = wanted_for(request.format, Wanted(keep_data=keep_all if request.inline_images else keep_none))
     name = request.origin.name if settings.rules.text_notebooks else None
     document = read_body(settings, body, wanted, name or "")
     actual, claimed = document.origin, request.origin

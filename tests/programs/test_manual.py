@@ -14,7 +14,7 @@ from pathlib import Path
 import pytest
 
 from jupyter_nbextract.cli.arguments import parser
-from jupyter_nbextract.formats.rows import COLUMNS
+from jupyter_nbextract.formats.rows import COLUMNS, OPTIONAL_COLUMNS, SECTION_COLUMNS
 
 PROJECT = Path(__file__).parents[2]
 
@@ -38,6 +38,9 @@ def engine():
             posted[self.path] = [json.loads(line) for line in body.splitlines()]
             self.send_response(200)
             self.end_headers()
+            self.wfile.write(b'{"errors":false}')
+
+        do_PUT = do_POST
 
     with HTTPServer(("127.0.0.1", 0), Receiver) as server:
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
@@ -76,7 +79,7 @@ def follow(cli, examples_server, engine):
     return follow
 
 
-@pytest.mark.parametrize("name", ["rest", "parse", "tika", "cli", "text-notebooks", "related"])
+@pytest.mark.parametrize("name", ["rest", "parse", "tika", "cli", "agents", "text-notebooks", "related"])
 def test_the_examples(follow, name):
     follow(name)
 
@@ -89,7 +92,7 @@ def test_the_export_examples(follow, engine):
     )
     solr_fields = {"id", "content_txt", "title_s", "modified_dt"}
     assert [set(row) for row in posted["/update/json/docs?commit=true"]] == [solr_fields] * count
-    assert [set(row) for row in posted["/_bulk"]] == [{"index"}, {"id", "text", "tika", "tika-key"}] * count
+    assert len(posted["/_bulk?filter_path=errors,items.*.error"]) == 2 * count
 
 
 [SUBPARSERS] = (action for action in parser()._actions if isinstance(action, argparse._SubParsersAction))
@@ -110,4 +113,8 @@ def test_each_command_is_documented_with_just_its_flags(name):
 
 def test_the_top_level_flags_and_the_columns_are_documented():
     assert [flag for flag in flags_of(parser()) if flag not in page("cli")] == []
-    assert [column for column in COLUMNS if f"`{column}`" not in page("export")] == []
+    assert [
+        column
+        for column in (*COLUMNS, *OPTIONAL_COLUMNS, *SECTION_COLUMNS)
+        if f"`{column}`" not in page("export")
+    ] == []

@@ -53,7 +53,7 @@ def command_line():
             yield f"command {name} argument {position} {action.dest}"
         for action in command._get_optional_actions():
             for flag in action.option_strings:
-                yield f"command {name} {flag} default {action.default!r}"
+                yield f"command {name} {flag}"
                 yield from (f"command {name} {flag} {choice}" for choice in action.choices or ())
 
 
@@ -68,7 +68,6 @@ def rest(tree):
 
     def fields(schema, path):
         schema = resolved(schema)
-        yield from (f"{path} = {value}" for value in schema.get("enum", ()))
         for name, inner in schema.get("properties", {}).items():
             yield f"{path}.{name}"
             yield from fields(inner, f"{path}.{name}")
@@ -82,7 +81,9 @@ def rest(tree):
             yield (route := f"rest {verb} {path}")
             for parameter in map(resolved, operation.get("parameters", ())):
                 yield (argument := f"{route} {parameter['in']} {parameter['name']}")
-                yield from fields(parameter.get("schema", {}), argument)
+                yield from (
+                    f"{argument} = {each}" for each in resolved(parameter.get("schema", {})).get("enum", ())
+                )
             for status, response in operation["responses"].items():
                 for media_type, content in (
                     resolved(response).get("content", {}).items() if status != "default" else ()

@@ -6,7 +6,8 @@ from pathlib import Path
 import jupyter_nbextract
 
 LAYERS = [
-    {"server", "cli", "agents"},
+    {"agents"},
+    {"server", "cli", "api"},
     {"service"},
     {"indexing"},
     {"search", "thumbnails", "files", "workers"},

@@ -42,7 +42,7 @@ def test_every_warning_code_has_a_remedy_and_no_other_is_listed():
         f"| A chart's JSON | {limits.in_words(limits.MAX_SPEC_BYTES)} |",
         f"| An image to be scaled | {scaling.MAX_PIXELS:,} pixels |",
         f"| `size` | 1 to {scaling.MAX_SIZE:,} |",
-        f"| A query | {query.MAX_QUERY_CHARACTERS:,} characters |",
+        f"| A query | {query.MAX_QUERY_CHARACTERS:,} characters;",
         f"| Results in a page | {query.MAX_LIMIT} |",
         f"| Jobs waiting for each kind of work | {pool.MAX_WAITING} |",
     ],
@@ -68,7 +68,8 @@ def test_every_public_name_and_field_is_described():
     assert [name for name in names if not re.search(rf"`{name}[`(]|\b{name}=", PYTHON)] == []
 
 
-def test_the_examples(monkeypatch):
+def test_the_examples(monkeypatch, tmp_path):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     monkeypatch.chdir(ROOT)
     examples = doctest.DocTestParser().get_doctest(PYTHON, {}, "python.md", None, 0)
     failed, attempted = doctest.DocTestRunner().run(examples)

@@ -64,10 +64,10 @@ def is_abridged(html: str) -> bool:
     return html.find(_GAP, MAX_HTML_CHARACTERS) >= 0
 
 
-def read(html: str) -> Page:
+def read(html: str, reader: "Reader | None" = None) -> Page:
     from lxml import etree  # most notebooks have no HTML that needs reading
 
-    reader = _Reader()
+    reader = reader or Reader()
     parser = etree.HTMLParser(target=reader, huge_tree=True, no_network=True)
     html, start = without_surrogates(html).replace("\0", ""), 0
     while start < len(html):
@@ -81,7 +81,7 @@ def read(html: str) -> Page:
     return Page("\n".join(reader.lines), reader.images)
 
 
-class _Reader:
+class Reader:
     """Takes lxml's events."""
 
     def __init__(self) -> None:
@@ -91,6 +91,10 @@ class _Reader:
         self._line: list[str] = []
         # The depth of the outermost open element of each kind, or 0.
         self._unseen = self._preformatted = self._cell = 0
+
+    @property
+    def is_unseen(self) -> bool:
+        return bool(self._unseen)
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         self.depth += 1
@@ -102,7 +106,7 @@ class _Reader:
             self._cell = self._cell or self.depth
             self._line.append(" ")
         elif tag in _BLOCKS:
-            self._break()
+            self.end_line()
             # Databricks exports printed text in this class.
             if not self._preformatted and (tag == "pre" or attributes.get("class") == "ansiout"):
                 self._preformatted = self.depth
@@ -115,7 +119,7 @@ class _Reader:
         elif self.depth == self._cell:
             self._cell = 0
         elif tag in _BLOCKS:
-            self._break()
+            self.end_line()
             self._preformatted = 0 if self.depth == self._preformatted else self._preformatted
         self.depth -= 1
 
@@ -125,10 +129,10 @@ class _Reader:
 
     def close(self) -> None:
         self.depth = self._unseen = self._cell = 0
-        self._break()
+        self.end_line()
         self._preformatted = 0
 
-    def _break(self) -> None:
+    def end_line(self) -> None:
         if self._cell:
             self._line.append(" ")
         elif self._line:

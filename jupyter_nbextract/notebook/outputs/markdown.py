@@ -13,6 +13,7 @@ from .seen import Seen
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
+    from markdown_it.token import Token
 
 _BASE64_URI = re.compile(
     r"data:image/[\w.+;=-]{1,100};base64, ?[\w+/=%-]++(?:\r?\n[\w+/=%]++)*+(?=\s*[\"')>])|"
@@ -20,6 +21,7 @@ _BASE64_URI = re.compile(
 )
 _ATTACHMENT = re.compile(r"attachment:([^\n\"'<>]{1,300})")
 _NAME_END = re.compile(r"[)\s]|$")
+_OPENER = re.compile(r"```|~~~|<!--|<(?:pre|script|style|textarea)\b", re.IGNORECASE)
 _STUB = re.compile(r"data:,(\d{1,9})")
 _MATH = re.compile(r"\$\$[^$]++\$\$|\$[^$\n]++\$")
 _TABLE_ROW = re.compile(r"^ {0,3}\|.*", re.MULTILINE)
@@ -62,6 +64,23 @@ def render(source: str, attachments: object = None) -> Seen:
 def _as_line(row: re.Match[str]) -> str:
     # Two spaces at its end keep it apart from the next.
     return row[0].replace("|", " ").strip() + "  " if row[0].strip("|:- \r") else ""
+
+
+def as_html(source: str) -> str:
+    return str(_parser().render(_BASE64_URI.sub("", source)[:MAX_MARKDOWN_CHARACTERS]))
+
+
+def unclosed(source: str) -> str:
+    """The line that would close the fence or the HTML block that this ends in, if it does."""
+    if not _OPENER.search(source):
+        return ""
+    blocks: list[Token] = []
+    # Only the blocks: parsing what is in them takes ten times as long.
+    _parser().block.parse(source.replace("\r\n", "\n") + "\n\n# End", _parser(), {}, blocks)
+    last = blocks[-1]
+    if last.type == "html_block" and (opener := _OPENER.match(last.content.lstrip())):
+        return "-->" if opener[0] == "<!--" else f"</{opener[0][1:]}>"
+    return last.markup if last.type == "fence" else ""
 
 
 def _escaped(formula: str) -> str:

@@ -4,7 +4,7 @@ import heapq
 from bisect import bisect_left
 from collections.abc import Iterator
 
-from ..imports import imported
+from ...notebook.imports import imported
 from ..query import KINDS, Query
 from ..text.passages import Passages
 from .matches import Hit, Matches

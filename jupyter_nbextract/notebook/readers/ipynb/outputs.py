@@ -7,7 +7,7 @@ from typing import Any
 from ... import images
 from ...limits import MAX_OUTPUT_CHARACTERS
 from ...model import Cell, Image, Kind, Notice, Output, Passage
-from ...outputs import figures, html, tracebacks
+from ...outputs import figures, html, tables, tracebacks
 from ...outputs.table import RENDERERS, see
 from ...outputs.terminal import Terminal
 from ...text import readable
@@ -127,6 +127,8 @@ class OutputReader:
         seen = see(bundle, plain, words=wanted.outputs)
         if wanted.outputs:
             cell.outputs.append(Output(number, "display", seen.text, abridged=seen.abridged))
+        if wanted.tables and (blocks := tables.blocks(bundle)):
+            cell.tables[number] = blocks
         if image:
             # Whatever else the output holds is the same picture in another form.
             cell.figures.append(figures.of_image(image, seen.pictures, metadata))

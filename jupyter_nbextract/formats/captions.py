@@ -1,4 +1,4 @@
-"""A notebook's figures as the index stores them: each with its caption, and the prose that it belongs to."""
+"""A notebook's figures, each with its caption and the prose that it belongs to. The index stores these."""
 
 from collections.abc import Iterator
 from typing import Literal, NamedTuple

@@ -1,0 +1,105 @@
+"""Search from Python, with no server. Its heavy parts are imported when it is first called."""
+
+import html
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal, overload
+
+from .errors import BadArgument, Error
+
+if TYPE_CHECKING:
+    from .search.results import Match, NotebookResult
+
+
+@dataclass(frozen=True)
+class Results(Sequence["NotebookResult"]):
+    """The best notebooks, in order. `total` counts all that match."""
+
+    results: tuple["NotebookResult", ...]
+    total: int
+
+    def __len__(self) -> int:
+        return len(self.results)
+
+    @overload
+    def __getitem__(self, index: int) -> "NotebookResult": ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence["NotebookResult"]: ...
+    def __getitem__(self, index: int | slice) -> "NotebookResult | Sequence[NotebookResult]":
+        return self.results[index]
+
+    def __repr__(self) -> str:
+        return f"<{self._count()}: {[result.path for result in self.results]}>"
+
+    def _count(self) -> str:
+        shown = "" if len(self) == self.total else f"{len(self):,} of "
+        return f"{shown}{self.total:,} notebook{'s' * (self.total != 1)}"
+
+    def _repr_html_(self) -> str:
+        rows = [
+            (_text(result.path), _text(result.metadata.title or ""), "<br>".join(map(_match, result.matches)))
+            for result in self.results
+        ]
+        left = ' style="text-align: left"'
+        head = "".join(f"<th{left}>{name}</th>" for name in ("Notebook", "Title", "Matches"))
+        body = "".join("<tr>" + "".join(f"<td{left}>{cell}</td>" for cell in row) + "</tr>" for row in rows)
+        # The classes keep MathJax from taking dollar signs for formulas.
+        table = '<table class="tex2jax_ignore mathjax_ignore">'
+        return f"{table}<thead><tr>{head}</tr></thead><tbody>{body}</tbody></table><p>{self._count()}</p>"
+
+
+def _text(text: str) -> str:
+    return html.escape(text)
+
+
+def _match(match: "Match") -> str:
+    parts, done = [], 0
+    for start, end in match.ranges:
+        parts += [_text(match.snippet[done:start]), f"<mark>{_text(match.snippet[start:end])}</mark>"]
+        done = end
+    return f"cell {match.cell}: <code>{''.join(parts)}{_text(match.snippet[done:])}</code>"
+
+
+def search(
+    query: str,
+    folder: str | os.PathLike[str] = ".",
+    *,
+    case: bool = False,
+    word: bool = False,
+    regex: bool = False,
+    sort: Literal["relevance", "modified", "path", "natural"] | None = None,
+    limit: int = 50,
+) -> Results:
+    """Search a folder's notebooks, after bringing its index up to date. Paths are relative to the folder.
+
+    A bad argument or pattern raises ValueError, and an index that cannot be used raises OSError.
+    """
+    import asyncio
+    import logging
+    import warnings
+    from concurrent.futures import ThreadPoolExecutor
+    from functools import partial
+
+    from .config.loading import load_settings
+    from .search.engine import search_notebooks
+    from .search.matching.matcher import Matcher
+    from .search.query import SORTS, Request, parse
+    from .service.standalone import update_and_search
+
+    if sort not in (None, *SORTS) or limit < 0:
+        raise ValueError(f"sort is one of {', '.join(SORTS)}, and limit is 0 or more")
+    try:
+        parsed = parse(query, case=case, word=word, regex=regex)
+        # A bad pattern is refused before any indexing.
+        Matcher(parsed)
+        find = partial(search_notebooks, request=Request(query=parsed, sort=sort, limit=limit, count=True))
+        work = update_and_search(load_settings(os.fspath(folder))[0], logging.getLogger(__package__), find)
+        # A kernel's own event loop is running, and is blocked by this call.
+        with ThreadPoolExecutor(1) as thread:
+            page = thread.submit(asyncio.run, work).result()
+    except Error as error:
+        raise (ValueError if isinstance(error, BadArgument) else OSError)(error.message) from None
+    for problem in page.problems:
+        warnings.warn(problem.message, stacklevel=2)
+    return Results(tuple(page.results), page.total)

@@ -1,0 +1,52 @@
+"""The settings that a server on a folder would have, so that both use the same index."""
+
+import logging
+import os
+from dataclasses import replace
+from typing import Any
+
+from jupyter_core.paths import jupyter_config_path
+from traitlets import TraitError
+from traitlets.config import Application
+
+from ..errors import BadArgument
+from .options import Options
+from .settings import Settings
+
+_FILES = ("jupyter_config", "jupyter_server_config", "jupyter_nbextract_config", "jupyter_lab_config")
+_MANAGERS = ("ContentsManager", "FileContentsManager", "AsyncFileContentsManager", "AsyncLargeFileManager")
+
+
+class NbExtract(Options):
+    """Named for its section of the configuration."""
+
+
+def load_settings(
+    folder: str, collection: str | None = None, **overrides: str | None
+) -> tuple[Settings, Options]:
+    """`collection` is the one that holds the folder. `overrides` take the place of `c.NbExtract`'s own."""
+    if not os.path.isdir(folder):
+        raise BadArgument(f"{folder} is not a folder.")
+    # With a log of its own it would configure the whole process's logging anew.
+    loader = Application(log=logging.getLogger(__package__))
+    for name in _FILES:
+        loader.load_config_file(name, path=jupyter_config_path())
+    config = loader.config
+    config.NbExtract.update({name: value for name, value in overrides.items() if value})
+    visibility: dict[str, Any] = {}
+    for section in _MANAGERS:
+        if isinstance(allow_hidden := config[section].get("allow_hidden"), bool):
+            visibility["allow_hidden"] = allow_hidden
+        if isinstance(globs := config[section].get("hide_globs"), list):
+            visibility["hide_globs"] = tuple(globs)
+    if collection:
+        # What this machine's own server attaches has no bearing on the folder being written.
+        config.NbExtract.opensearch_collections = {}
+    try:
+        options = NbExtract(config=config)
+    except TraitError as error:
+        raise BadArgument(str(error)) from error
+    settings = options.workspace_settings(folder, **visibility)
+    if collection and not settings.cluster:
+        raise BadArgument("--collection needs --opensearch-url.")
+    return replace(settings, writes=collection or ""), options
