@@ -1,0 +1,122 @@
+"""Three read-only tools for jupyter-server-mcp, which runs them in the Jupyter server's own event loop.
+
+A function's docstring and annotations are all that an agent is told of it.
+"""
+
+import base64
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from jupyter_server.auth.authorizer import AllowAllAuthorizer
+from jupyter_server.serverapp import ServerApp
+
+from .config.settings import contents_path
+from .errors import BadQuery, Forbidden
+from .formats.content import wanted_for
+from .formats.excerpt import ANSWER_BYTES, excerpt
+from .notebook.images import SVG
+from .search.engine import search_notebooks as search_exactly
+from .search.query import Query, Request, parse
+from .search.results import NotebookResult
+from .server.contents import ManagedStorage, no_file
+from .service.service import Service
+
+TOOLS = [f"{__name__}:{name}" for name in ("search_notebooks", "read_notebook", "get_notebook_figure")]
+
+_RESULTS, _FEW_RESULTS = 10, 3
+# Models scale larger pictures down themselves.
+_FIGURE_PIXELS = 1024
+
+
+async def search_notebooks(query: str, folder: str = "", offset: int = 0) -> str:
+    """Search the code, prose and outputs of all notebooks: exact matches, then related notebooks.
+
+    Terms are substrings. Also: "a phrase", -without, in:code, in:output, imports:pandas, has:error.
+    """
+    service, storage = _server()
+    check = partial(_hidden, storage) if storage.has_own_rules else None
+    page = partial(Request, folder=contents_path(folder), limit=_RESULTS)
+    try:
+        request = page(query=parse(query), offset=max(offset, 0))
+        exact = await service.searches.page(partial(search_exactly, request=request), check)
+    except BadQuery as error:
+        # A pasted traceback may be too long to search exactly.
+        if error.reason != "query-too-long":
+            raise
+        exact = None
+    found = _fitting(exact.results if exact else [], ANSWER_BYTES)
+    total = f"{'' if exact.total_is_exact else 'At least '}{exact.total:,}" if exact else "0"
+    lines = [f"Exact matches: {total}", *found]
+    if exact and (next_offset := max(offset, 0) + len(found)) < exact.total:
+        lines.append(f"[To go on, call again with offset={next_offset}.]")
+    elif len(found) < _FEW_RESULTS and not offset:
+        related = await service.related.page(page(query=Query()), check, text=query)
+        shown = {result.path for result in exact.results} if exact else set()
+        room = ANSWER_BYTES - sum(len(text.encode()) for text in found)
+        if others := _fitting([result for result in related.results if result.path not in shown], room):
+            lines += [f"Related{f', for {related.corrected[:200]}' if related.corrected else ''}:", *others]
+    if exact:
+        lines += [each.message for each in exact.problems] + [each.message for each in exact.hints]
+        lines += ["The index is still being filled, so some notebooks may be missing."] * exact.indexing
+    return "\n".join(lines)
+
+
+async def read_notebook(path: str, cells: str = "", outline: bool = False, offset: int = 0) -> str:
+    """Read a notebook as Markdown with numbered cells, or with `outline` list its headings.
+
+    `cells` is "53", "10-20" or "10-", from 0. Long outputs are cut unless one cell is asked for.
+    """
+    service, storage = _server()
+    view = partial(excerpt, cells=cells, outline=outline, offset=offset)
+    return await service.documents.view(*await _find(storage, path), view, wanted_for("markdown"))
+
+
+async def get_notebook_figure(path: str, sha256: str) -> Any:
+    """See a figure, by the sha256 in its link in read_notebook. A chart or an SVG comes as its source."""
+    from mcp.types import ImageContent  # there whenever this is called
+
+    service, storage = _server()
+    file = await _find(storage, path)
+    figure = await service.images.locate_figure(*file, sha256)
+    picture = await service.images.picture(*file, figure, _FIGURE_PIXELS)
+    if picture.media_type in (SVG, "application/json"):
+        # Only a browser could draw it.
+        opening = picture.data[:ANSWER_BYTES].decode(errors="ignore")
+        return f"This is no raster image, but {picture.media_type}. It begins:\n{opening}"
+    image = {"type": "image", "data": base64.b64encode(picture.data).decode(), "mimeType": picture.media_type}
+    return ImageContent.model_validate(image)
+
+
+def _server() -> tuple[Service, ManagedStorage]:
+    server = ServerApp.instance()
+    if type(server.authorizer) is not AllowAllAuthorizer:
+        raise Forbidden("This server has an authorizer, and an MCP call has no user to ask it about.")
+    for extension in server.extension_manager.extension_apps.get(__package__, ()):
+        started: tuple[Service, ManagedStorage] = extension.started()
+        return started
+    raise Forbidden("The jupyter_nbextract server extension is not enabled.")
+
+
+async def _hidden(storage: ManagedStorage, paths: list[str]) -> set[str]:
+    return {path for path in paths if not await storage.shows(path)}
+
+
+async def _find(storage: ManagedStorage, path: str) -> tuple[str, str]:
+    """Stricter than REST: a file that is only left out of listings is not there either."""
+    fingerprint = await storage.fingerprint(path := contents_path(path))
+    rules = replace(storage.settings.rules, exclude=(), mounts=())
+    if not (rules.admit(path) and await storage.listed([path])):
+        raise no_file(path)
+    return path, fingerprint
+
+
+def _fitting(results: list[NotebookResult], room: int) -> list[str]:
+    texts: list[str] = []
+    for result in results:
+        lines = [f"{result.path}: {(result.metadata.title or '')[:100]}".removesuffix(": ")]
+        lines += (f"  cell {match.cell}: {match.snippet}" for match in result.matches)
+        if (room := room - len((text := "\n".join(lines)).encode())) < 0 and texts:
+            break
+        texts.append(text)
+    return texts
