@@ -129,5 +129,5 @@ def test_a_jump_outlasts_a_scroll_while_loading_and_the_kernel_dialog(lab):
     held[0].continue_()
     expect(lab.active_cell).to_contain_text("petrel")
     expect(lab.active_cell).to_be_in_viewport()
-    lab.dialog.get_by_role("button", name="Cancel").click()
+    lab.page.keyboard.press("Escape")
     expect_selected(lab, "petrel")
