@@ -32,8 +32,9 @@ WAIT_FOR_SCREEN = """async () => {
     [...card.querySelectorAll('.nbx-Picture')].every(frame =>
       frame.querySelector('.nbx-Tile:not([data-reason=drawing])') || frame.querySelector('img')?.complete);
   const isInView = card => {
-    const {top, bottom} = card.getBoundingClientRect();
-    return top < innerHeight && bottom > 0;
+    const {top, bottom} = (card.querySelector('.nbx-Picture') ?? card).getBoundingClientRect();
+    const grid = card.closest('.nbx-Grid').getBoundingClientRect();
+    return top < grid.bottom && bottom > grid.top;
   };
   for (;;) {
     await new Promise(requestAnimationFrame);

@@ -69,6 +69,7 @@ function NotebookCard({ item, size, folder }: ICardProps<INotebookHit>): JSX.Ele
 function TextCover({ item, title }: { item: INotebookHit; title: string }): JSX.Element {
   const { trans } = useServices();
   const fault = faultOf(item);
+  const nothing = item.metadata.cells ? trans.__('No text') : trans.__('Empty notebook');
   const toRun = item.warnings.find(
     ({ code, severity }) => code === 'marker-no-outputs' && severity === 'info'
   );
@@ -79,7 +80,7 @@ function TextCover({ item, title }: { item: INotebookHit; title: string }): JSX.
         <Fault status={item.status} warning={fault} />
       ) : (
         <WholeLines className="nbx-Cover-text" data-kind={item.preview_kind}>
-          {item.preview || (!item.metadata.title && <em>{trans.__('Empty notebook')}</em>)}
+          {item.preview || (!item.metadata.title && <em>{nothing}</em>)}
         </WholeLines>
       )}
       {!fault && typeof toRun?.cell === 'number' && (
