@@ -92,9 +92,12 @@ class LiveServer:
         self.session.close()
         self.process.terminate()
         try:
-            self.process.wait(30)
+            self.process.wait(10)
+        except subprocess.TimeoutExpired:
+            pass  # Jupyter never ends if it stops during a request for a file: anyio's thread waits on.
         finally:
             self.process.kill()
+            self.process.wait()
 
     def _answers(self):
         assert self.process.poll() is None, self.log
