@@ -141,6 +141,54 @@ paths:
       responses:
         "202": {$ref: "#/components/responses/Reindexing"}
         default: {$ref: "#/components/responses/Error"}
+  /replace/preview/{path}:
+    post:
+      summary: For the interface. Where one term is in a notebook's sources as typed. It changes nothing
+      parameters:
+        - {$ref: "#/components/parameters/path"}
+        - {name: q, in: query, required: true, schema: {type: string}, example: tide, description: With one term}
+        - {$ref: "#/components/parameters/case"}
+        - {$ref: "#/components/parameters/word"}
+        - {$ref: "#/components/parameters/regex"}
+        - {$ref: "#/components/parameters/folder"}
+        - {name: unlisted, in: query, schema: {type: boolean, default: false},
+          description: 404 unless the rest of the query and `folder` choose the notebook}
+      requestBody:
+        description: By path, the text or the cells of the files that are open
+        content:
+          application/json:
+            example: {open: {tides.ipynb: [{kind: code, source: tide(), locked: false}]}}
+      responses:
+        "200":
+          description: Positions count code points
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/Preview"}}
+        default: {$ref: "#/components/responses/Error"}
+  /replace/splices/{path}:
+    post:
+      summary: For the interface. Edits of a text notebook's cells as edits of its text, or 422. It changes nothing
+      parameters:
+        - {name: path, in: path, required: true, schema: {type: string}, example: a.py, description: Gives the format}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            example: {text: "# %%\nold()\n", edits: [{cell: 0, start: 0, end: 3, text: new}]}
+      responses:
+        "200":
+          description: Positions count code points
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [edits]
+                properties:
+                  edits:
+                    type: array
+                    items:
+                      type: object
+                      properties: {cell: {const: 0}, start: {type: integer}, end: {type: integer}, text: {type: string}}
+        default: {$ref: "#/components/responses/Error"}
   /parse:
     post:
       summary: The Document of the request's body
@@ -769,6 +817,41 @@ components:
             pending: {type: integer, description: Notebooks still to embed}
         problems: {type: array, items: {$ref: "#/components/schemas/Problem"}}
         skipped: {type: array, items: {$ref: "#/components/schemas/Skipped"}}
+    Preview:
+      type: object
+      required: [files, obstacle, occurrences]
+      properties:
+        files:
+          type: array
+          description: Several for a Jupytext pair, in the order in which to write them
+          items:
+            type: object
+            properties:
+              path: {type: string}
+              form: {enum: [cells, text]}
+              version: {type: string, description: Changes with the content}
+              shared: {type: boolean, description: Open under jupyter-collaboration}
+        obstacle:
+          enum: [damaged, old-format, not-a-number, read-only, open-as-json, open-elsewhere, too-many, pair-differs, null]
+        occurrences:
+          type: array
+          items:
+            type: object
+            properties:
+              kind: {enum: [code, markdown]}
+              line: {type: integer}
+              column: {type: integer}
+              file_line: {type: [integer, "null"]}
+              before: {type: string}
+              text: {type: string}
+              after: {type: string}
+              groups: {type: [array, "null"], items: {type: [string, "null"]}, description: Null unless a pattern}
+              locked: {type: boolean, description: The cell is not editable}
+              places:
+                type: array
+                items:
+                  type: object
+                  properties: {path: {type: string}, cell: {type: integer}, start: {type: integer}, end: {type: integer}}
     Hint:
       type: object
       required: [code, message, query]

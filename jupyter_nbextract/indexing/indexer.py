@@ -72,6 +72,13 @@ class Indexer:
     def watching(self) -> bool:
         return self._watches is not None and self._watches.watching
 
+    def twins_of(self, path: str) -> list[str]:
+        """The other files that the last scan found to be paired with this one. They need not exist."""
+        pairs = (
+            {ipynb, *twins} for ipynb, twins in self._pairing.twins.items() if path == ipynb or path in twins
+        )
+        return sorted({other for pair in pairs for other in pair} - {path})
+
     def start(self) -> None:
         if not self._started:
             self._started = True

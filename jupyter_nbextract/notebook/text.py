@@ -29,6 +29,14 @@ def readable(text: str) -> str:
     return text
 
 
+def unread_spans(text: str) -> list[tuple[int, int]]:
+    """What `readable` takes out, in order."""
+    spans = [found.span() for found in _ANSI.finditer(text)] if "\x1b" in text else []
+    if ";base64," in text:
+        spans += ((found.end(1), found.end()) for found in _PAYLOAD.finditer(text))
+    return sorted(spans)
+
+
 def without_surrogates(text: str) -> str:
     """Python can hold half a surrogate pair, but nothing can encode it."""
     try:

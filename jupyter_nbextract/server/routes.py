@@ -3,6 +3,7 @@
 from .base import Handler
 from .files import DocumentHandler, FigureHandler, ImageHandler, ThumbnailHandler
 from .related import RelatedHandler
+from .replace import PreviewHandler, SplicesHandler
 from .search import FiguresHandler, MatchesHandler, SearchHandler
 from .status import ReindexHandler, StatusHandler
 from .tika.handlers import AboutHandler, FormHandler, GreetingHandler, PutHandler, UnknownHandler
@@ -23,6 +24,8 @@ ROUTES: list[tuple[str, type[Handler]]] = [
     ("figures", FiguresHandler),
     ("status", StatusHandler),
     ("reindex", ReindexHandler),
+    ("replace/preview/(?P<path>.*)", PreviewHandler),
+    ("replace/splices/(?P<path>.*)", SplicesHandler),
     ("parse", ParseHandler),
     (f"{_TIKA}(?P<resource>tika)/?", GreetingHandler),
     (f"{_TIKA}(?P<resource>tika|rmeta)/form(?:/{_KIND})?/?", FormHandler),

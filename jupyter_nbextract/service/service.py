@@ -9,6 +9,7 @@ from ..workers.pool import Pool
 from .documents import Documents
 from .images import Images
 from .related import Related
+from .replace import Previews
 from .search import Searches
 from .status import Status, status_of
 
@@ -32,6 +33,7 @@ class Service:
         searchers, readers, self.uploads = self._pools
         self.documents = Documents(storage, readers)
         self.images = Images(self.documents)
+        self.previews = Previews(storage, readers, self.indexer.twins_of)
         self.searches = Searches(settings, self.indexer, searchers)
         # One worker, since it may hold a model.
         self._pools.append(relater := Pool(1, settings.limits, niceness=_NICENESS))

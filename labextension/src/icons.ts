@@ -1,6 +1,10 @@
 import { LabIcon } from '@jupyterlab/ui-components';
 
-function icon(name: string, path: string, themeClass = 'jp-icon3 jp-icon-selectable'): LabIcon {
+export function icon(
+  name: string,
+  path: string,
+  themeClass = 'jp-icon3 jp-icon-selectable'
+): LabIcon {
   return new LabIcon({
     name: `nbextract:${name}`,
     svgstr:

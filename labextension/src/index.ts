@@ -4,6 +4,7 @@
  */
 import { ILayoutRestorer, JupyterFrontEndPlugin } from '@jupyterlab/application';
 import { ICommandPalette } from '@jupyterlab/apputils';
+import { IDocumentWidgetOpener } from '@jupyterlab/docmanager';
 import { IDefaultFileBrowser } from '@jupyterlab/filebrowser';
 import { ILauncher } from '@jupyterlab/launcher';
 import { INotebookTracker } from '@jupyterlab/notebook';
@@ -23,6 +24,7 @@ import { LandingNotices } from './notebook/notices';
 import { NotebookOpener } from './notebook/opener';
 import { TextFileOpener } from './notebook/textfiles';
 import { addQuickLook } from './quicklook';
+import { addReplace } from './replace';
 import { addSearch } from './search';
 import { addThumbnail } from './thumbnail';
 import {
@@ -30,6 +32,7 @@ import {
   IGallery,
   IHost,
   IQuickLook,
+  IReplace,
   ISearchPanel,
   IServices,
   ISharedServices,
@@ -37,7 +40,15 @@ import {
   PLUGIN_ID
 } from './tokens';
 
-export { CommandIDs, IGallery, IQuickLook, ISearchPanel, ISharedServices, IThumbnailPanel };
+export {
+  CommandIDs,
+  IGallery,
+  IQuickLook,
+  IReplace,
+  ISearchPanel,
+  ISharedServices,
+  IThumbnailPanel
+};
 
 const servicesPlugin: JupyterFrontEndPlugin<ISharedServices> = {
   id: PLUGIN_ID,
@@ -74,7 +85,8 @@ const servicesPlugin: JupyterFrontEndPlugin<ISharedServices> = {
         notebooks,
         serviceManager.contents,
         new LandingNotices(commands, trans),
-        new TextFileOpener(commands, shell, serviceManager.contents)
+        new TextFileOpener(commands, shell, serviceManager.contents, browser),
+        browser
       ),
       settings,
       status: new StatusModel(client),
@@ -108,16 +120,42 @@ function viewPlugin<T>(options: {
       restorer: ILayoutRestorer | null,
       quickLook: IQuickLook | null = null
     ) => {
-      const category = shared.trans.__('Notebook Search and Gallery');
-      const addToPalette: IHost['addToPalette'] = (command, args) =>
-        palette?.addItem({ command, args, category });
+      const addToPalette = paletteAdder(palette, shared);
       return add({ app, notebooks, launcher, restorer, addToPalette }, { ...shared, quickLook });
     }
   };
 }
 
+function paletteAdder(
+  palette: ICommandPalette | null,
+  { trans }: ISharedServices
+): IHost['addToPalette'] {
+  const category = trans.__('Notebook Search and Gallery');
+  return (command, args) => palette?.addItem({ command, args, category });
+}
+
+const replacePlugin: JupyterFrontEndPlugin<IReplace> = {
+  id: 'jupyter-nbextract:replace',
+  description: 'Replace across notebooks, in the search panel.',
+  autoStart: true,
+  provides: IReplace,
+  requires: [ISharedServices, ISearchPanel, IDocumentWidgetOpener],
+  optional: [ICommandPalette],
+  activate: (
+    app,
+    shared: ISharedServices,
+    panel: ISearchPanel,
+    widgets: IDocumentWidgetOpener,
+    palette: ICommandPalette | null
+  ) => {
+    const host = { app, addToPalette: paletteAdder(palette, shared) };
+    return addReplace(host, { ...shared, quickLook: null }, panel, widgets);
+  }
+};
+
 export default [
   servicesPlugin,
+  replacePlugin,
   viewPlugin({
     name: 'search',
     description: 'A side panel that searches all notebooks.',

@@ -13,6 +13,7 @@ import { BrowserModel } from './models/browser';
 import { SettingsModel } from './models/settings';
 import { StatusModel } from './models/status';
 import { NotebookOpener } from './notebook/opener';
+import type { ReplaceModel } from './replace/model';
 import type { SearchModel } from './search/model';
 import type { ThumbnailModel } from './thumbnail/model';
 
@@ -22,6 +23,9 @@ export const PLUGIN_ID = 'jupyter-nbextract:plugin';
 /** Public: people bind keys to these. */
 export const CommandIDs = {
   search: 'nbextract:search',
+  nextMatch: 'nbextract:next-match',
+  previousMatch: 'nbextract:previous-match',
+  replace: 'nbextract:replace',
   reindex: 'nbextract:reindex',
   openGallery: 'nbextract:open-gallery',
   quickLook: 'nbextract:quick-look',
@@ -53,6 +57,13 @@ export interface ISearchPanel extends Widget {
 export const ISearchPanel = new Token<ISearchPanel>(
   'jupyter-nbextract:ISearchPanel',
   'The search panel, with its query and results.'
+);
+
+export type IReplace = ReplaceModel;
+
+export const IReplace = new Token<IReplace>(
+  'jupyter-nbextract:IReplace',
+  'The replacement, its previews and its Undo.'
 );
 
 export interface IGallery {

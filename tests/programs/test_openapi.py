@@ -57,7 +57,10 @@ def ask(server, name, route=None, body=None, accept=None, **params):
         k: each["example"] for k, each in parameters(name, "query").items() if "example" in each
     } | params
     options = {"params": params, "headers": {"Accept": accept}}
-    if takes := OPERATIONS[name].get("requestBody"):
+    takes = OPERATIONS[name].get("requestBody")
+    if takes and JSON in takes["content"]:
+        options["json"] = takes["content"][JSON]["example"]
+    elif takes:
         body = (server.root / "tides.ipynb").read_bytes() if body is None else body
         options |= {"files": {"file": body}} if "multipart/form-data" in takes["content"] else {"data": body}
     return server.request(name.split()[0], route or example_route(name), **options)

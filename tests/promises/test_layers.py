@@ -9,7 +9,7 @@ LAYERS = [
     {"agents"},
     {"server", "cli", "api"},
     {"service"},
-    {"indexing"},
+    {"indexing", "replace"},
     {"search", "thumbnails", "files", "workers"},
     {"formats"},
     {"config"},

@@ -6,6 +6,7 @@ import {
   IDocument,
   IFigure,
   IFigureHit,
+  IMatch,
   INotebookHit,
   IPage,
   ISearchRequest,
@@ -35,6 +36,10 @@ export class Client {
     return this._json('search', request, options);
   }
 
+  matches(path: string, request: Partial<ISearchRequest>): Promise<IPage<IMatch>> {
+    return this._json(`matches/${URLExt.encodeParts(path)}`, request, {});
+  }
+
   figures(request: ISearchRequest, options: IRequestOptions): Promise<IPage<IFigureHit>> {
     return this._json('figures', { ...request, kinds: 'all', embeds: true }, options);
   }
@@ -56,6 +61,27 @@ export class Client {
       { cache: 'default' }
     );
     return response.blob();
+  }
+
+  /** For the routes that take unsaved text about a file. */
+  async post<T>(
+    route: string,
+    path: string,
+    query: object,
+    body: object,
+    options: IRequestOptions
+  ): Promise<T> {
+    // Half a surrogate pair is no JSON to the server. Its stand-in keeps every position.
+    const wellFormed = (_: string, value: unknown) =>
+      typeof value === 'string' ? value.replace(/\p{Surrogate}/gu, '\ufffd') : value;
+    const init = { method: 'POST', body: JSON.stringify(body, wellFormed) };
+    const response = await this._request(
+      `${route}/${URLExt.encodeParts(path)}`,
+      query,
+      options,
+      init
+    );
+    return (await response.json()) as T;
   }
 
   async reindex(): Promise<void> {

@@ -8,6 +8,11 @@ export class RequestError extends Error {
   ) {
     super(message);
   }
+
+  /** A proxy answers in place of a server that is down. */
+  get isUnreachable(): boolean {
+    return [UNREACHABLE, 'http-502', 'http-503', 'http-424'].includes(this.reason);
+  }
 }
 
 export const NOT_ENABLED = 'not-enabled';

@@ -117,7 +117,10 @@ export interface INotebookHit extends INotebookSummary {
   size: number;
   modified: string;
   images: number;
+  /** The best few of `match_count`. */
   matches: IMatch[];
+  match_count: number;
+  match_count_is_minimum: boolean;
 }
 
 export interface IFigureHit extends IFigure {
@@ -149,6 +152,13 @@ export interface ISearchRequest {
   count?: boolean;
 }
 
+/** A part of the query that was probably meant as a filter. */
+export interface IHint {
+  message: string;
+  /** What to try, with the regular expression toggle off. */
+  query: string | null;
+}
+
 export interface IPage<T> {
   total: number;
   total_is_exact: boolean;
@@ -157,6 +167,8 @@ export interface IPage<T> {
   /** Some of the searched notebooks whose text was too long to be indexed whole. */
   partly_indexed: string[];
   problems: IProblem[];
+  indexing?: boolean;
+  hints?: IHint[];
   results: T[];
 }
 

@@ -38,10 +38,13 @@ function filterGroups(trans: TranslationBundle): IFilter[][] {
       { label: trans.__('Format…'), text: 'format:', example: 'format:marimo' },
       { label: trans.__('Path…'), text: 'path:', example: 'path:2024/' },
       { label: trans.__('Cell Tag…'), text: 'tag:', example: 'tag:parameters' },
-      { label: trans.__('Imports…'), text: 'imports:', example: 'imports:pandas' }
+      { label: trans.__('Imports…'), text: 'imports:', example: 'imports:pandas' },
+      { label: trans.__('Saved After…'), text: 'after:', example: 'after:7d' },
+      { label: trans.__('Saved Before…'), text: 'before:', example: 'before:2025-03-31' }
     ],
     [
       { label: trans.__('Exact Phrase…'), text: '""', example: trans.__('"two words"') },
+      { label: trans.__('Pattern…'), text: 'regex:', example: 'regex:save_\\w+' },
       { label: trans.__('Without…'), text: '-', example: trans.__('-word') }
     ]
   ];

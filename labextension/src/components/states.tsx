@@ -1,4 +1,5 @@
 /** What a view says when it has nothing, or not everything, to show. */
+import { TranslationBundle } from '@jupyterlab/translation';
 import React from 'react';
 
 import { explain, RequestError } from '../client/errors';
@@ -6,6 +7,7 @@ import { QueryModel } from '../models/query';
 import { warningIcon } from '../icons';
 import { Icon, TextButton } from './controls';
 import { useModel, useServices } from './hooks';
+import { focusWithin } from './resultkeys';
 
 export function Placeholder(props: React.PropsWithChildren<{ title: string }>): JSX.Element {
   return (
@@ -44,9 +46,14 @@ export function Notice({ children }: React.PropsWithChildren): JSX.Element {
   );
 }
 
+export function notSearched(drive: string, trans: TranslationBundle): string {
+  return trans.__('The drive “%1” is not searched. Only the server’s own files are.', drive);
+}
+
 /** Indexing progress, and whatever keeps the results from being complete. */
 export function IndexNotices({ model }: { model: QueryModel }): JSX.Element {
-  const { status, trans } = useServices();
+  const { browser, status, trans } = useServices();
+  const { otherDrive } = useModel(browser);
   const { value, isIndexing } = useModel(status);
   const { results } = model;
   const problems = [...(value?.problems ?? []), ...results.problems];
@@ -63,6 +70,24 @@ export function IndexNotices({ model }: { model: QueryModel }): JSX.Element {
       <div role="status">
         {[...messages].map(message => (
           <Notice key={message}>{message}</Notice>
+        ))}
+        {otherDrive !== null && <Notice>{notSearched(otherDrive, trans)}</Notice>}
+        {results.hints.map(({ message, query }) => (
+          <Notice key={message}>
+            {message}{' '}
+            {query !== null && (
+              <button
+                type="button"
+                className="nbx-Suggestion"
+                onClick={event => {
+                  focusWithin(event.currentTarget, 'query');
+                  model.setQuery({ q: query, regex: false });
+                }}
+              >
+                {trans.__('Search for %1', query)}
+              </button>
+            )}
+          </Notice>
         ))}
       </div>
     </>

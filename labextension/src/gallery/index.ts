@@ -114,6 +114,8 @@ export function addGallery(host: IHost, services: IServices): void {
     },
     caption: trans.__('Browse notebooks and figures by sight'),
     icon: ({ contextMenu, inLauncher }) => (contextMenu || inLauncher ? galleryIcon : undefined),
+    isEnabled: ({ contextMenu }) =>
+      !contextMenu || browser.lists(app.contextMenuHitTest(() => true)),
     execute: args => open(args.contextMenu ? { folder: browser.selected('directory') } : args)
   });
   addToPalette(CommandIDs.openGallery, { view: 'notebooks' });

@@ -5,6 +5,9 @@ import { Signal } from '@lumino/signaling';
 
 import { Model } from './model';
 
+/** jupyter-collaboration 2 and 3 serve the server's files on a drive of this name. */
+const SHARED_DRIVE = 'RTC';
+
 /** The file browser's folder and selection, as the server's paths. It signals a new folder. */
 export class BrowserModel extends Model {
   constructor(
@@ -23,12 +26,33 @@ export class BrowserModel extends Model {
   readonly picked = new Signal<this, void>(this);
 
   get folder(): string {
-    return this._pageFolder ?? this._contents.localPath(this._browser?.model.path ?? '');
+    return this.serverPath(this._shownFolder) ?? '';
+  }
+
+  /** The drive of the folder on show, if that is not the server's. */
+  get otherDrive(): string | null {
+    const folder = this._shownFolder;
+    return this.serverPath(folder) === null ? this._contents.driveName(folder) : null;
+  }
+
+  /** Null on a drive that holds other files than the server's own, as jupyter-fs's do. */
+  serverPath(path: string): string | null {
+    const isServers = ['', SHARED_DRIVE].includes(this._contents.driveName(path));
+    return isServers ? this._contents.localPath(path) : null;
+  }
+
+  /** The path by which the file browser opens this file. Any other gives a separate document. */
+  documentPath(path: string): string {
+    return this._browser?.model.driveName === SHARED_DRIVE ? `${SHARED_DRIVE}:${path}` : path;
   }
 
   /** A document's page in Jupyter Notebook shows no file browser: its own folder stands in. */
   setPageDocument(path: string): void {
-    this._pageFolder = PathExt.dirname(this._contents.localPath(path));
+    const [drive, folder] = [
+      this._contents.driveName(path),
+      PathExt.dirname(this._contents.localPath(path))
+    ];
+    this._pageFolder = drive ? `${drive}:${folder}` : folder;
     this.notify();
   }
 
@@ -53,7 +77,16 @@ export class BrowserModel extends Model {
         ? item.type !== 'directory' && item.name.endsWith('.ipynb')
         : item.type === type
     );
-    return item ? this._contents.localPath(item.path) : null;
+    return item ? this.serverPath(item.path) : null;
+  }
+
+  /** Other drives have file browsers of their own, with the same context menu. */
+  lists(node: Node | undefined): boolean {
+    return !!node && !!this._browser?.node.contains(node) && this.otherDrive === null;
+  }
+
+  private get _shownFolder(): string {
+    return this._pageFolder ?? this._browser?.model.path ?? '';
   }
 
   private _pageFolder: string | null = null;

@@ -1,6 +1,6 @@
 import { IRequestOptions } from '../client/client';
 import { asRequestError, RequestError } from '../client/errors';
-import { IPage, IProblem } from '../client/types';
+import { IHint, IPage, IProblem } from '../client/types';
 import { Model } from './model';
 
 export type PageFetcher<T> = (
@@ -29,6 +29,7 @@ export class PagedResults<T> extends Model {
   /** Otherwise it is a lower bound. */
   totalIsExact = true;
   problems: IProblem[] = [];
+  hints: IHint[] = [];
   /** Notebooks in which a match may have been missed, as their text was too long to index. */
   partlyIndexed: string[] = [];
   error: RequestError | null = null;
@@ -178,6 +179,7 @@ export class PagedResults<T> extends Model {
     this.total = 0;
     this.totalIsExact = false;
     this.problems = [];
+    this.hints = [];
     this.partlyIndexed = [];
     this.isReplacing = false;
     this.generation++;
@@ -187,6 +189,7 @@ export class PagedResults<T> extends Model {
     const { results } = page;
     this._pages.set(number, { items: results, epoch });
     this.problems = page.problems;
+    this.hints = page.hints ?? [];
     this.partlyIndexed = page.partly_indexed;
     this.error = null;
     const { offset, limit } = this._rangeOf(number);

@@ -4,6 +4,7 @@ import { CommandRegistry } from '@lumino/commands';
 
 import { notebookPage, openPage, pageMessage } from '../browsertabs';
 import { ignoreHeldKey } from '../heldkeys';
+import { BrowserModel } from '../models/browser';
 import { LandingNotices } from './notices';
 import { isOutdated } from './outdated';
 import { reveal } from './reveal';
@@ -18,7 +19,8 @@ export class NotebookOpener {
     private readonly _tracker: INotebookTracker,
     private readonly _contents: Contents.IManager,
     private readonly _notices: LandingNotices,
-    private readonly _textFiles: TextFileOpener
+    private readonly _textFiles: TextFileOpener,
+    private readonly _browser: BrowserModel
   ) {
     let handedOver =
       typeof pageMessage?.cell === 'number' ? (pageMessage as unknown as ITarget) : null;
@@ -35,7 +37,7 @@ export class NotebookOpener {
 
   /** The open view of a notebook; the current one, if there are several. */
   find(path: string): NotebookPanel | null {
-    const shows = (panel: NotebookPanel) => panel.context.localPath === path;
+    const shows = (panel: NotebookPanel) => this._browser.serverPath(panel.context.path) === path;
     const current = this._tracker.currentWidget;
     return current && shows(current) ? current : (this._tracker.find(shows) ?? null);
   }
@@ -51,11 +53,11 @@ export class NotebookOpener {
     let panel: unknown = this.find(path);
     if (!notebookPage()) {
       panel = await this._commands.execute('docmanager:open', {
-        path: this.find(path)?.context.path ?? path,
+        path: this.find(path)?.context.path ?? this._browser.documentPath(path),
         factory: 'Notebook'
       });
     } else if (!panel) {
-      openPage('notebooks', path, target);
+      openPage('notebooks', this._browser.documentPath(path), target);
     }
     if (!(panel instanceof NotebookPanel)) {
       return null;

@@ -8,6 +8,7 @@ import { CommandRegistry } from '@lumino/commands';
 import { Widget } from '@lumino/widgets';
 
 import { notebookPage, openPage, pageMessage } from '../browsertabs';
+import { BrowserModel } from '../models/browser';
 import { locate } from './locate';
 import { ITarget } from './target';
 
@@ -22,7 +23,8 @@ export class TextFileOpener {
   constructor(
     private readonly _commands: CommandRegistry,
     private readonly _shell: JupyterFrontEnd.IShell,
-    private readonly _contents: Contents.IManager
+    private readonly _contents: Contents.IManager,
+    private readonly _browser: BrowserModel
   ) {
     const onShown = () => {
       if (isEditor(_shell.currentWidget)) {
@@ -45,7 +47,7 @@ export class TextFileOpener {
     // Two views of one file would each save over the other.
     const editor = [...this._shell.widgets('main')]
       .filter(isEditor)
-      .find(widget => widget.context.localPath === file);
+      .find(widget => this._browser.serverPath(widget.context.path) === file);
     if (!editor && (await this._isServedAsNotebook(file))) {
       // Jupytext opens a paired notebook with its twin's cells, if the notebook says that it is paired.
       for (const each of new Set([path, file])) {
@@ -79,10 +81,13 @@ export class TextFileOpener {
   private async _edit(path: string, open?: EditorWidget, target?: ITarget): Promise<void> {
     let widget: unknown = open;
     if (!notebookPage()) {
-      const args = { path: open?.context.path ?? path, factory: 'Editor' };
+      const args = {
+        path: open?.context.path ?? this._browser.documentPath(path),
+        factory: 'Editor'
+      };
       widget = await this._commands.execute('docmanager:open', args);
     } else if (!open) {
-      openPage('edit', path, target);
+      openPage('edit', this._browser.documentPath(path), target);
     }
     if (target && isEditor(widget)) {
       await revealLine(widget, target);

@@ -6,10 +6,12 @@ export function addQuickLook({ app, addToPalette }: IHost, services: IServices):
   const { browser, commands, trans } = services;
   const clickedPath = () =>
     app.contextMenuHitTest(node => !!node.dataset.nbextractPath)?.dataset.nbextractPath;
+  const isOnOtherDrive = () => !browser.lists(app.contextMenuHitTest(() => true));
   const pathFrom = (path: unknown, contextMenu: unknown): string | null =>
     typeof path === 'string'
       ? path
-      : ((contextMenu ? clickedPath() : null) ?? browser.selected('notebook'));
+      : ((contextMenu ? clickedPath() : null) ??
+        (contextMenu && isOnOtherDrive() ? null : browser.selected('notebook')));
 
   commands.addCommand(CommandIDs.quickLook, {
     label: ({ contextMenu }) =>

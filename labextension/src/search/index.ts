@@ -1,10 +1,11 @@
 import { showErrorMessage } from '@jupyterlab/apputils';
 
+import { pageMessage } from '../browsertabs';
 import { asRequestError, explain } from '../client/errors';
 import { asSidePanel, LiveWidget } from '../components/widget';
 import { notebookSearchIcon } from '../icons';
 import { CommandIDs, IHost, ISearchPanel, IServices } from '../tokens';
-import { SearchModel } from './model';
+import { IHandedOver, SearchModel } from './model';
 import { SearchPanel } from './panel';
 
 export function addSearch(
@@ -29,6 +30,35 @@ export function addSearch(
       panel.activate();
     }
   });
+  let handedOver = pageMessage?.search as IHandedOver | undefined;
+  if (typeof handedOver?.query?.q === 'string') {
+    model.setQuery(handedOver.query);
+    model.inFolder = handedOver.inFolder === true;
+  }
+  const step = async (by: 1 | -1) => {
+    if (!panel.isVisible) {
+      app.shell.activateById(panel.id); // A hidden panel fetches nothing.
+    }
+    await model.settled();
+    if (handedOver?.query?.q === model.query.q && !model.everyMatch.position) {
+      model.everyMatch.moveTo(handedOver.position);
+    }
+    handedOver = undefined;
+    const found = await model.everyMatch.step(by);
+    if (found) {
+      model.open(found.hit, found.match);
+    }
+  };
+  commands.addCommand(CommandIDs.nextMatch, {
+    label: trans.__('Go to Next Match in Notebooks'),
+    isEnabled: () => model.hasQuery,
+    execute: () => step(1)
+  });
+  commands.addCommand(CommandIDs.previousMatch, {
+    label: trans.__('Go to Previous Match in Notebooks'),
+    isEnabled: () => model.hasQuery,
+    execute: () => step(-1)
+  });
   commands.addCommand(CommandIDs.reindex, {
     label: trans.__('Look for Changed Notebooks'),
     execute: () =>
@@ -39,6 +69,8 @@ export function addSearch(
   });
   addToPalette(CommandIDs.search);
   addToPalette(CommandIDs.search, { inFolder: true });
+  addToPalette(CommandIDs.nextMatch);
+  addToPalette(CommandIDs.previousMatch);
   addToPalette(CommandIDs.reindex);
 
   asSidePanel(panel, 'nbextract-search', notebookSearchIcon, trans.__('Search Notebooks'));

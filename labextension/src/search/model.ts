@@ -1,16 +1,62 @@
-import { INotebookHit } from '../client/types';
+import type React from 'react';
+
+import { IMatch, INotebookHit, ISearchRequest } from '../client/types';
 import { PageFetcher } from '../models/pages';
 import { Query, QueryModel } from '../models/query';
+import { matchTarget } from '../notebook/target';
 import { IServices } from '../tokens';
+import { EveryMatch, IPosition } from './everymatch';
 
 const PAGE_SIZE = 30;
 /** Enough to fill the panel. Each result costs the server a notebook's text. */
 const FIRST_PAGE_SIZE = 10;
 
+export interface IHandedOver {
+  query: Query;
+  inFolder: boolean;
+  position: IPosition;
+}
+
+/** Parts that another plugin adds to the panel. */
+export interface ISearchAddOn {
+  /** A button in the header. */
+  Action: React.ComponentType;
+  UnderQuery: React.ComponentType;
+  /** Wraps the results, and may show something else in their place. */
+  Results: React.ComponentType<React.PropsWithChildren>;
+}
+
 export class SearchModel extends QueryModel<INotebookHit> {
   constructor(private readonly _services: IServices) {
     super(_services.status, PAGE_SIZE, FIRST_PAGE_SIZE);
     _services.browser.changed.connect(this._onFolderChanged, this);
+    this.everyMatch = new EveryMatch(this.results, (path, range) =>
+      _services.client.matches(path, { ...this.query, ...range })
+    );
+  }
+
+  readonly everyMatch: EveryMatch;
+
+  get addOn(): ISearchAddOn | null {
+    return this._addOn;
+  }
+
+  set addOn(addOn: ISearchAddOn | null) {
+    this._addOn = addOn;
+    this.notify();
+  }
+
+  get scope(): Pick<ISearchRequest, 'folder' | 'recursive'> {
+    return { folder: this._inFolder ? this._services.browser.folder : '', recursive: true };
+  }
+
+  /** Show a match, or a notebook's best. In Jupyter Notebook the search goes along to the new tab. */
+  open(hit: INotebookHit, match?: IMatch): void {
+    const position = { path: hit.path, match };
+    const target = matchTarget(match ?? hit.matches[0]);
+    const search: IHandedOver = { query: this.query, inFolder: this._inFolder, position };
+    this.everyMatch.moveTo(position);
+    void this._services.opener.open(hit.path, target && Object.assign(target, { search }));
   }
 
   /** Search only the file browser's folder, with its subfolders. */
@@ -25,8 +71,7 @@ export class SearchModel extends QueryModel<INotebookHit> {
   }
 
   protected createFetcher(query: Query): PageFetcher<INotebookHit> {
-    const { browser, client } = this._services;
-    const scope = { folder: this._inFolder ? browser.folder : '', recursive: true };
+    const [{ client }, scope] = [this._services, this.scope];
     return (range, options) => client.search({ ...query, ...scope, ...range }, options);
   }
 
@@ -36,5 +81,6 @@ export class SearchModel extends QueryModel<INotebookHit> {
     }
   }
 
+  private _addOn: ISearchAddOn | null = null;
   private _inFolder = false;
 }

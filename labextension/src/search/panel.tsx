@@ -2,20 +2,22 @@ import { PathExt } from '@jupyterlab/coreutils';
 import { refreshIcon } from '@jupyterlab/ui-components';
 import React from 'react';
 
+import { explain } from '../client/errors';
 import { Checkbox, IconButton, PanelHeader, TextButton } from '../components/controls';
 import { useModel, useServices } from '../components/hooks';
 import { QueryBox } from '../components/querybox';
-import { IndexNotices, NoResults, PartlyIndexed, ResultCount } from '../components/states';
+import { IndexNotices, NoResults, Notice, PartlyIndexed, ResultCount } from '../components/states';
 import { galleryIcon, thumbnailIcon } from '../icons';
-import { matchTarget } from '../notebook/target';
 import { CommandIDs } from '../tokens';
 import { SearchModel } from './model';
 import { ResultList } from './results';
 
 export function SearchPanel({ model }: { model: SearchModel }): JSX.Element {
-  const { browser, commands, opener, trans } = useServices();
+  const { browser, commands, trans } = useServices();
   const { folder } = useModel(browser);
-  const { results, inFolder } = useModel(model);
+  const { results, inFolder, addOn } = useModel(model);
+  const Results = addOn?.Results ?? React.Fragment;
+  const everyMatchError = useModel(model.everyMatch).error;
   const actions = [
     { id: CommandIDs.openGallery, icon: galleryIcon },
     { id: CommandIDs.showThumbnail, icon: thumbnailIcon },
@@ -25,13 +27,14 @@ export function SearchPanel({ model }: { model: SearchModel }): JSX.Element {
   const openBest = () => {
     const best = results.at(0);
     if (best && model.hasQuery) {
-      void opener.open(best.path, matchTarget(best.matches[0]));
+      model.open(best, best.matches[0]);
     }
   };
 
   return (
     <>
       <PanelHeader title={trans.__('Search Notebooks')}>
+        {addOn && <addOn.Action />}
         {actions.map(({ id, icon }) => (
           <IconButton
             key={id}
@@ -43,6 +46,7 @@ export function SearchPanel({ model }: { model: SearchModel }): JSX.Element {
       </PanelHeader>
       <div className="nbx-Search-controls">
         <QueryBox model={model} label={trans.__('Search notebooks')} onSubmit={openBest} />
+        {addOn && <addOn.UnderQuery />}
         <div className="nbx-Search-scope">
           <Checkbox
             label={
@@ -57,24 +61,27 @@ export function SearchPanel({ model }: { model: SearchModel }): JSX.Element {
         </div>
       </div>
       <IndexNotices model={model} />
-      {results.total > 0 ? (
-        <>
-          <ResultList model={model} />
-          <PartlyIndexed paths={results.partlyIndexed} />
-        </>
-      ) : (
-        <NoResults
-          model={model}
-          emptyTitle={trans.__('No notebooks')}
-          emptyDetail={trans.__('Notebooks appear here as soon as they are saved.')}
-        >
-          {inFolder && folder && (
-            <TextButton onClick={() => (model.inFolder = false)}>
-              {trans.__('Search All Folders')}
-            </TextButton>
-          )}
-        </NoResults>
-      )}
+      {everyMatchError && <Notice>{explain(everyMatchError, trans).title}</Notice>}
+      <Results>
+        {results.total > 0 ? (
+          <>
+            <ResultList model={model} />
+            <PartlyIndexed paths={results.partlyIndexed} />
+          </>
+        ) : (
+          <NoResults
+            model={model}
+            emptyTitle={trans.__('No notebooks')}
+            emptyDetail={trans.__('Notebooks appear here as soon as they are saved.')}
+          >
+            {inFolder && folder && (
+              <TextButton onClick={() => (model.inFolder = false)}>
+                {trans.__('Search All Folders')}
+              </TextButton>
+            )}
+          </NoResults>
+        )}
+      </Results>
     </>
   );
 }

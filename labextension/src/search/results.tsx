@@ -4,8 +4,7 @@ import { IMatch, INotebookHit } from '../client/types';
 import { useCursor } from '../components/cursor';
 import { useModel, useServices } from '../components/hooks';
 import { focusWithin, handleResultKey } from '../components/resultkeys';
-import { PagedResults } from '../models/pages';
-import { matchTarget } from '../notebook/target';
+import { IPosition, keyOf } from './everymatch';
 import { SearchModel } from './model';
 import { MatchRow, NotebookRow } from './rows';
 
@@ -14,22 +13,33 @@ interface IRow {
   hit: INotebookHit;
   /** Absent on the row that names the notebook. */
   match?: IMatch;
+  /** On the row that stands for the matches not listed. */
+  more?: { count: number; isExact: boolean };
 }
 
 const ROWS_PER_PAGE_KEY = 8;
 
 /** The rows of the results loaded so far, and how many results those are. */
-function rowsOf(results: PagedResults<INotebookHit>): { rows: IRow[]; loaded: number } {
+function rowsOf({ results, everyMatch }: SearchModel): { rows: IRow[]; loaded: number } {
   // By key, as two pages may hold the same notebook while they are being refreshed.
   const rows = new Map<string, IRow>();
   let loaded = 0;
   for (let hit; loaded < results.total && (hit = results.at(loaded)); loaded++) {
-    for (const [place, match] of [undefined, ...hit.matches].entries()) {
-      const key = `${place}:${hit.path}`;
+    const { path } = hit;
+    for (const match of [undefined, ...everyMatch.matchesOf(hit)]) {
+      const key = rowKey({ path, match });
       rows.set(key, rows.get(key) ?? { key, hit, match });
+    }
+    const [key, more] = [`more:${path}`, everyMatch.moreOf(hit)];
+    if (more.count > 0) {
+      rows.set(key, rows.get(key) ?? { key, hit, more });
     }
   }
   return { rows: [...rows.values()], loaded };
+}
+
+function rowKey({ path, match }: IPosition): string {
+  return `${match ? keyOf(match) : ''}:${path}`;
 }
 
 /** Matches grouped by notebook. More are fetched as the end comes near. */
@@ -38,7 +48,8 @@ export function ResultList({ model }: { model: SearchModel }): JSX.Element {
   const { showImagesInSearch } = useModel(services.settings).values;
   const { results } = model;
   const { generation } = results;
-  const { rows, loaded } = rowsOf(results);
+  const everyMatch = useModel(model.everyMatch);
+  const { rows, loaded } = rowsOf(model);
   const list = useRef<HTMLDivElement>(null);
   const id = useId();
   const [cursor, setCursor] = useCursor({
@@ -59,8 +70,22 @@ export function ResultList({ model }: { model: SearchModel }): JSX.Element {
   }, [generation]);
   useEffect(fetchMoreIfNear);
 
+  // Follow the commands for the next and the previous match.
+  const { position } = everyMatch;
+  const followed = useRef(position);
+  useEffect(() => {
+    if (position && position !== followed.current) {
+      followed.current = position;
+      const index = rows.findIndex(row => row.key === rowKey(position));
+      if (index >= 0) {
+        setCursor(index);
+      }
+      list.current?.children[index]?.scrollIntoView({ block: 'nearest' });
+    }
+  });
+
   const open = (row?: IRow) =>
-    row && void services.opener.open(row.hit.path, matchTarget(row.match ?? row.hit.matches[0]));
+    row?.more ? void everyMatch.showMore(row.hit) : row && model.open(row.hit, row.match);
 
   const onKeyDown = (event: React.KeyboardEvent) => {
     const row = rows[cursor];
@@ -71,6 +96,10 @@ export function ResultList({ model }: { model: SearchModel }): JSX.Element {
       pageRows: ROWS_PER_PAGE_KEY,
       moveTo: index => {
         setCursor(index);
+        const { hit, match, more } = rows[index]!;
+        if (!more) {
+          everyMatch.moveTo({ path: hit.path, match });
+        }
         list.current?.children[index]?.scrollIntoView({ block: 'nearest' });
       },
       open: () => open(row),
@@ -95,9 +124,9 @@ export function ResultList({ model }: { model: SearchModel }): JSX.Element {
         <div
           key={row.key}
           id={`${id}${index}`}
-          className={row.match ? 'nbx-Row nbx-MatchRow' : 'nbx-Row nbx-NotebookRow'}
+          className={row.match || row.more ? 'nbx-Row nbx-MatchRow' : 'nbx-Row nbx-NotebookRow'}
           role="treeitem"
-          aria-level={row.match ? 2 : 1}
+          aria-level={row.match || row.more ? 2 : 1}
           aria-selected={index === cursor}
           data-nbextract-path={row.hit.path}
           onClick={() => {
@@ -105,7 +134,13 @@ export function ResultList({ model }: { model: SearchModel }): JSX.Element {
             open(row);
           }}
         >
-          {row.match ? (
+          {row.more ? (
+            <span className="nbx-More">
+              {row.more.isExact
+                ? services.trans.__('%1 more', row.more.count.toLocaleString())
+                : services.trans.__('At least %1 more', row.more.count.toLocaleString())}
+            </span>
+          ) : row.match ? (
             <MatchRow hit={row.hit} match={row.match} showImage={showImagesInSearch} />
           ) : (
             <NotebookRow hit={row.hit} showImage={showImagesInSearch} />

@@ -31,6 +31,18 @@ export class ThumbnailModel extends LiveModel {
 
   readonly saved: DocumentModel;
 
+  /** The drive of the notebook in front, if that is not the server's. */
+  get otherDrive(): string | null {
+    return this._otherDrive;
+  }
+
+  set otherDrive(drive: string | null) {
+    if (drive !== this._otherDrive) {
+      this._otherDrive = drive;
+      this.notify();
+    }
+  }
+
   get path(): string | null {
     return this._path;
   }
@@ -148,6 +160,7 @@ export class ThumbnailModel extends LiveModel {
 
   private readonly _redraw = new Throttler(() => this.notify(), { limit: 100, edge: 'trailing' });
   private _panel: NotebookPanel | null = null;
+  private _otherDrive: string | null = null;
   private _path: string | null = null;
   private _unwritable: string | undefined;
 }

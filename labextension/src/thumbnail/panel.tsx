@@ -3,7 +3,7 @@ import React from 'react';
 import { PanelHeader, Section, TextButton } from '../components/controls';
 import { MetadataTable, Path, titleOf } from '../components/facts';
 import { useModel, useServices } from '../components/hooks';
-import { Failure, Loading, Placeholder } from '../components/states';
+import { Failure, Loading, notSearched, Placeholder } from '../components/states';
 import { ChoiceControls } from './choice';
 import { Cover } from './cover';
 import { describeOpen, describeSaved } from './description';
@@ -35,7 +35,9 @@ function Content({ model }: { model: ThumbnailModel }): JSX.Element {
     return (
       <Placeholder title={trans.__('No notebook')}>
         <p>
-          {trans.__('Open a notebook, or select one in the file browser, to see its thumbnail.')}
+          {model.otherDrive
+            ? notSearched(model.otherDrive, trans)
+            : trans.__('Open a notebook, or select one in the file browser, to see its thumbnail.')}
         </p>
       </Placeholder>
     );

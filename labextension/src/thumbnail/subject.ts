@@ -12,15 +12,22 @@ export function followSubject(
   browser: BrowserModel,
   contents: Contents.IManager
 ): void {
-  const current = () => {
-    const panel = notebooks.currentWidget;
-    return panel && !panel.isDisposed ? panel.context.localPath : null;
+  const pathOf = ({ context }: NotebookPanel) => {
+    const path = browser.serverPath(context.path);
+    model.otherDrive = path === null ? contents.driveName(context.path) : null;
+    return path;
   };
-  const showCurrent = () => model.show(current() ?? browser.selected('notebook'));
+  const current = () => {
+    model.otherDrive = null;
+    const panel = notebooks.currentWidget;
+    return panel && !panel.isDisposed ? pathOf(panel) : null;
+  };
+  const showCurrent = () =>
+    model.show(current() ?? (model.otherDrive ? null : browser.selected('notebook')));
   const watch = (panel: NotebookPanel) => {
     void trackSavedOutputs(panel);
     // Coming back from the file browser does not change the current widget.
-    panel.node.addEventListener('focusin', () => model.show(panel.context.localPath));
+    panel.node.addEventListener('focusin', () => model.show(pathOf(panel)));
     panel.disposed.connect(() => setTimeout(showCurrent));
   };
 
@@ -31,7 +38,7 @@ export function followSubject(
 
   contents.fileChanged.connect((_, { type, oldValue, newValue }) => {
     const { path } = model;
-    const from = contents.localPath(oldValue?.path ?? '');
+    const from = browser.serverPath(oldValue?.path ?? '');
     if (!from || !path || !`${path}/`.startsWith(`${from}/`)) {
       return;
     }

@@ -24,7 +24,7 @@ class TextContents:
 
     def __init__(self, name: str, data: bytes, format: TextFormat, wanted: Wanted) -> None:
         file = self._file = text_file(data, SYNTAXES[suffix_of(name)])
-        blocks = [*_front_matter(file, format.name), *format.split(file)]
+        blocks = self.blocks = [*_front_matter(file, format.name), *format.split(file)]
         self._format = format.name
         self._language = _language(file, blocks)
         self.media_type = file.syntax.media_type
@@ -98,7 +98,7 @@ def _language(file: TextFile, blocks: list[Block]) -> str | None:
 
 def _cell(number: int, block: Block, syntax: Syntax, language: str | None, wanted: Wanted) -> Cell:
     tags = as_names(block.options.get("tags"))
-    cell = Cell(number, _kind(block, tags), tags=tags)
+    cell = Cell(number, kind_of(block), tags=tags)
     if MARKER in block.options or MARKER in tags:
         cell.marked, cell.marker = True, block.options.get(MARKER, {})
     first = _first_line(block, syntax, language)
@@ -112,8 +112,9 @@ def _cell(number: int, block: Block, syntax: Syntax, language: str | None, wante
     return cell
 
 
-def _kind(block: Block, tags: tuple[str, ...]) -> Kind:
+def kind_of(block: Block) -> Kind:
     """Jupytext makes a raw cell of code that is not to run in the notebook."""
+    tags = as_names(block.options.get("tags"))
     active = next((tag for tag in tags if tag.startswith("active-")), block.options.get("active"))
     return "raw" if block.kind == "code" and isinstance(active, str) and "ipynb" not in active else block.kind
 

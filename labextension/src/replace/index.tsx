@@ -1,0 +1,130 @@
+/**
+ * Replace across notebooks. The server finds the occurrences; every edit is made from here.
+ *
+ * Read `editor.ts` first, which changes one notebook, then `run.ts` and `model.ts`. A file is reached
+ * through `tabs.ts` if it is open, `collaboration.ts` if someone else has it open, or `closed.ts`.
+ */
+import { JupyterFrontEnd } from '@jupyterlab/application';
+import { IDocumentWidgetOpener } from '@jupyterlab/docmanager';
+import React from 'react';
+
+import { useModel } from '../components/hooks';
+import { IconButton } from '../components/controls';
+import { CommandIDs, IHost, ISearchPanel, IServices } from '../tokens';
+import { Changes } from './changes';
+import { closedFile } from './closed';
+import { sharedDocument } from './collaboration';
+import { confirm } from './confirm';
+import { ReplaceBox, ReplaceStatus } from './controls';
+import { IPlaces, IPreviewer, NotebookEditor } from './editor';
+import { replaceIcon } from './icons';
+import { IEditorOptions, ReplaceModel, Search } from './model';
+import { PageDocuments } from './pagedocuments';
+import { OpenDocuments } from './tabs';
+
+export function addReplace(
+  { app, addToPalette }: Pick<IHost, 'app' | 'addToPalette'>,
+  services: IServices,
+  panel: ISearchPanel,
+  widgets: IDocumentWidgetOpener
+): ReplaceModel {
+  const { browser, commands, trans } = services;
+  const page = new PageDocuments(path => browser.serverPath(path));
+  widgets.opened.connect((_, { context }) => page.add(context));
+  const channel = `jupyter-nbextract:${app.serviceManager.serverSettings.baseUrl}`;
+  const documents = new OpenDocuments(page, new BroadcastChannel(channel));
+  window.addEventListener('pagehide', () => documents.leave());
+
+  const model = new ReplaceModel({
+    services,
+    search: panel.model,
+    documents,
+    editorFor: (search, options) =>
+      createEditor(app, services, { page, documents }, search, options),
+    confirm: plan => confirm(services, plan)
+  });
+  window.addEventListener('beforeunload', event => {
+    if (model.run?.progress) {
+      event.preventDefault(); // The rest would stay undone, and Undo be gone.
+    }
+  });
+
+  panel.model.addOn = {
+    Action: function Toggle() {
+      return (
+        <IconButton
+          icon={replaceIcon}
+          label={trans.__('Toggle Replace')}
+          aria-expanded={useModel(model).isOpen}
+          onClick={() =>
+            model.isOpen ? (model.isOpen = false) : void commands.execute(CommandIDs.replace)
+          }
+        />
+      );
+    },
+    UnderQuery: () => <ReplaceBox model={model} />,
+    Results: ({ children }) => (
+      <>
+        <ReplaceStatus model={model} />
+        <Changes model={model}>{children}</Changes>
+      </>
+    )
+  };
+
+  commands.addCommand(CommandIDs.replace, {
+    label: trans.__('Replace in Notebooks'),
+    execute: async ({ query, replacement }) => {
+      if (typeof replacement === 'string') {
+        model.replacement = replacement;
+      }
+      model.isOpen = true;
+      await commands.execute(CommandIDs.search, { query });
+    }
+  });
+  addToPalette(CommandIDs.replace);
+  return model;
+}
+
+function createEditor(
+  app: JupyterFrontEnd,
+  { browser, client }: IServices,
+  { page, documents }: { page: PageDocuments; documents: OpenDocuments },
+  search: Search,
+  { signal, unlisted }: IEditorOptions
+): NotebookEditor {
+  const server: IPreviewer = {
+    preview: (path, open) =>
+      client.post(
+        'replace/preview',
+        path,
+        { ...search, unlisted },
+        { open },
+        { signal, background: true }
+      ),
+    splices: async (path, text, edits) => {
+      const answer = await client.post<{ edits: typeof edits }>(
+        'replace/splices',
+        path,
+        {},
+        { text, edits },
+        {}
+      );
+      return answer.edits;
+    }
+  };
+  const isAmong = (open: { path: string }[], path: string) => open.some(each => each.path === path);
+  const places: IPlaces = {
+    open: path => documents.take(path),
+    closed: path =>
+      closedFile(app.serviceManager.contents, path, () => isAmong(documents.list(), path)),
+    shared: ({ path, form, version }) =>
+      sharedDocument(app, {
+        path: browser.documentPath(path),
+        asNotebook: form === 'cells',
+        hasArrived: async () =>
+          (await server.preview(path, {})).files.every(file => file.version !== version),
+        isOpenHere: () => isAmong(page.list(), path)
+      })
+  };
+  return new NotebookEditor(places, server);
+}

@@ -1,0 +1,174 @@
+import { asRequestError, RequestError } from '../client/errors';
+import { IMatch, INotebookHit, IPage } from '../client/types';
+import { Model } from '../models/model';
+import { PagedResults } from '../models/pages';
+
+export type MatchFetcher = (
+  path: string,
+  range: { offset: number; limit: number }
+) => Promise<IPage<IMatch>>;
+
+/** A match, or with none the notebook itself. */
+export interface IPosition {
+  path: string;
+  match?: IMatch;
+}
+
+interface IList {
+  /** Of the query and the notebook that it was fetched for. */
+  stamp: string;
+  matches: IMatch[];
+  total: number;
+  isExact: boolean;
+}
+
+const PAGE_SIZE = 200;
+/** Stepping back into a notebook lists its matches from the first, but no more than this. */
+const MOST_STEPPED_OVER = 2000;
+
+/** The matches beyond each result's best few, and the way from one match to the next. */
+export class EveryMatch extends Model {
+  constructor(
+    private readonly _results: PagedResults<INotebookHit>,
+    private readonly _fetch: MatchFetcher
+  ) {
+    super();
+  }
+
+  error: RequestError | null = null;
+
+  /** Where `step` goes on from. Another query starts afresh. */
+  get position(): IPosition | null {
+    return this._position?.generation === this._results.generation ? this._position : null;
+  }
+
+  moveTo(position: IPosition): void {
+    this._position = { ...position, generation: this._results.generation };
+    this.notify();
+  }
+
+  /** Its best few, until more have been asked for. From then on, in order. */
+  matchesOf(hit: INotebookHit): IMatch[] {
+    return this._listOf(hit)?.matches ?? hit.matches;
+  }
+
+  /** How many matches those leave out. */
+  moreOf(hit: INotebookHit): { count: number; isExact: boolean } {
+    const list = this._listOf(hit);
+    // A match of no width has no range.
+    const shown = hit.matches.reduce((sum, match) => sum + (match.ranges.length || 1), 0);
+    return list
+      ? { count: list.total - list.matches.length, isExact: list.isExact }
+      : { count: hit.match_count - shown, isExact: !hit.match_count_is_minimum };
+  }
+
+  /** It resolves to whether there were any. */
+  async showMore(hit: INotebookHit): Promise<boolean> {
+    const [stamp, earlier] = [this._stampOf(hit), this._listOf(hit)];
+    const offset = earlier?.matches.length ?? 0;
+    const page = await this._fetch(hit.path, { offset, limit: PAGE_SIZE }).catch(asRequestError);
+    this.error = page instanceof RequestError ? page : null;
+    if (!(page instanceof RequestError) && this._listOf(hit) === earlier) {
+      const matches = [...(earlier?.matches ?? []), ...page.results];
+      // A lower bound may be no more than what has been listed.
+      const total = Math.max(page.total, matches.length + Number(!page.total_is_exact));
+      this._lists.set(hit.path, { stamp, matches, total, isExact: page.total_is_exact });
+    }
+    this.notify();
+    return this.matchesOf(hit).length > offset && this._listOf(hit) !== undefined;
+  }
+
+  /** To the next or the previous match, across notebooks, and from the last to the first. Null if there is none. */
+  async step(by: 1 | -1): Promise<{ hit: INotebookHit; match: IMatch } | null> {
+    const results = this._results;
+    const { generation } = results;
+    const start = results.findIndex(hit => hit.path === this.position?.path);
+    let from = start < 0 ? undefined : this.position!;
+    // The last result may be thousands of pages away, so going back stops at the first.
+    for (let index = Math.max(0, start), wrapped = false; index >= 0; index += by) {
+      const hit = await this._hitAt(index);
+      const match = hit && (await this._neighbour(hit, from, by));
+      if (results.generation !== generation || this.error) {
+        break;
+      } else if (hit && match) {
+        this.moveTo({ path: hit.path, match });
+        return { hit, match };
+      } else if (!hit && wrapped) {
+        break;
+      } else if (!hit) {
+        [index, wrapped] = [-1, true];
+      }
+      from = undefined;
+    }
+    return null;
+  }
+
+  private async _neighbour(
+    hit: INotebookHit,
+    from: IPosition | undefined,
+    by: 1 | -1
+  ): Promise<IMatch | undefined> {
+    if (hit.match_count === 0 || (from && !from.match && by < 0)) {
+      return undefined;
+    }
+    const isPast = (match: IMatch) => !from?.match || by * compare(match, from.match) > 0;
+    for (;;) {
+      const matches = this._listOf(hit)?.matches ?? [];
+      const last = matches.at(-1);
+      const isEnough =
+        by > 0
+          ? last && isPast(last)
+          : last && (!isPast(last) || (!from && matches.length >= MOST_STEPPED_OVER));
+      if (isEnough || (last && this.moreOf(hit).count <= 0) || !(await this.showMore(hit))) {
+        return by > 0 ? matches.find(isPast) : matches.findLast(isPast);
+      }
+    }
+  }
+
+  private async _hitAt(index: number): Promise<INotebookHit | undefined> {
+    const results = this._results;
+    this.error = null;
+    while (!results.at(index) && index < results.total && !results.error) {
+      await new Promise<void>(resolve => {
+        const onChanged = () => {
+          results.changed.disconnect(onChanged);
+          resolve();
+        };
+        results.changed.connect(onChanged);
+        results.show(0, index);
+      });
+    }
+    return results.at(index);
+  }
+
+  private _listOf(hit: INotebookHit): IList | undefined {
+    const list = this._lists.get(hit.path);
+    return list?.stamp === this._stampOf(hit) ? list : undefined;
+  }
+
+  private _stampOf({ modified, match_count }: INotebookHit): string {
+    if (this._generation !== this._results.generation) {
+      this._generation = this._results.generation;
+      this._lists.clear();
+    }
+    return [this._generation, modified, match_count].join();
+  }
+
+  private readonly _lists = new Map<string, IList>();
+  private _generation = 0;
+  private _position: (IPosition & { generation: number }) | null = null;
+}
+
+/** Names a match within its notebook, whether it came with the result or in the list. */
+export function keyOf(match: IMatch): string {
+  return placeOf(match).join();
+}
+
+function placeOf({ twin, cell, output, line, column, ranges }: IMatch): number[] {
+  return [twin ? 1 : 0, cell, output ?? -1, line, column + (ranges[0]?.[0] ?? 0)];
+}
+
+function compare(one: IMatch, other: IMatch): number {
+  const [first, second] = [placeOf(one), placeOf(other)];
+  return first.map((value, index) => value - second[index]!).find(Boolean) ?? 0;
+}

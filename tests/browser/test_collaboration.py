@@ -1,0 +1,92 @@
+"""Two browsers under jupyter-collaboration, the newest and version 3. `.ci/collaboration` installs them."""
+
+import json
+import os
+import re
+import sys
+from pathlib import Path
+
+import pytest
+from browser.conftest import PATIENCE_MS, for_both_apps
+from browser.lab import APPS, Lab
+from browser.replacing import Replace, sources, type_into_cell
+from playwright.sync_api import expect
+from support.live import LiveServer, eventually
+from support.notebooks import code, display, notebook, png, write
+
+
+@pytest.fixture(scope="module", params=["newest", "3"])
+def shared_server(request, chromium, tmp_path_factory):
+    if not (home := os.environ.get("NBEXTRACT_TEST_COLLABORATION")):
+        pytest.skip("jupyter-collaboration is not installed apart: see .ci/collaboration")
+    root, state = tmp_path_factory.mktemp("workspace"), tmp_path_factory.mktemp("server")
+    for app in APPS:
+        plots = (code(f"plot({colour})", display(png(colour)), id=colour) for colour in ("red", "blue"))
+        write(root / f"{app}/both.ipynb", notebook(code("s = '🙂'; tide(s)", id="first"), *plots, minor=5))
+        write(root / f"{app}/closed.ipynb", notebook(code("tide(1)")))
+    env = {"JUPYTER_PATH": f"{sys.prefix}/share/jupyter", "JUPYTER_CONFIG_PATH": f"{sys.prefix}/etc/jupyter"}
+    options = for_both_apps(expose_app_in_browser=True, notebook_starts_kernel=False)
+    # Nothing is saved, so an edit that went through the file would show by what it lost.
+    options.append("--YDocExtension.document_save_delay=3600")
+    python = Path(home, request.param, "bin/python")
+    with LiveServer(root, state, app="jupyterlab", args=options, env=env, python=python) as server:
+        server.wait_idle()
+        yield server
+
+
+@pytest.fixture
+def other_page(chromium):
+    with chromium.new_context(viewport={"width": 1280, "height": 800}) as context:
+        context.set_default_timeout(PATIENCE_MS)
+        yield context.new_page()
+
+
+def is_shared(ui):
+    return ui.page.evaluate("jupyterapp.shell.currentWidget.context.model.collaborative")
+
+
+@pytest.mark.parametrize("app", APPS)
+def test_two_browsers_work_on_one_document(app, shared_server, page, other_page):
+    root, path = shared_server.root, f"{app}/both.ipynb"
+    saved = (root / path).read_bytes()
+    other = Lab(other_page, shared_server, app).visit()
+    other.file(app).dblclick()
+    other = other.follow(other.file("both.ipynb").dblclick)
+    expect(other.page.locator(".jp-Cell:visible")).to_have_count(3)
+    assert is_shared(other)
+    type_into_cell(other, 0, "; tide(unsaved)")
+
+    # Only the other browser has it open.
+    ui = Lab(page, shared_server, app).visit()
+    preview = {"params": {"q": "unsaved"}, "json": {}}
+    eventually(
+        lambda: shared_server.request("POST", f"replace/preview/{path}", **preview).json()["occurrences"]
+    )
+    replace = Replace(ui, f"tide path:{app}/", "ebb")
+    replace.all("3 matches in 2 notebooks")
+    eventually(lambda: other.sources()[0] == "s = '🙂'; ebb(s); ebb(unsaved)")
+    assert sources(root / app / "closed.ipynb") == ["ebb(1)"]
+    replace.undo("Restored 3 matches in 2 notebooks.")
+    eventually(lambda: other.sources()[0] == "s = '🙂'; tide(s); tide(unsaved)")
+    assert (root / path).read_bytes() == saved
+
+    # A result opens the document that the file browser does.
+    ui.search.get_by_role("button", name="Toggle Replace").click()
+    ui.find(f"plot(red path:{app}/")
+    mine = ui.follow(ui.rows.filter(has_text="plot(red)").click)
+    mine.expect_selection("plot(red", "plot(red)")
+    current = "jupyterapp.shell.currentWidget.context.path"
+    assert is_shared(mine)
+    assert mine.page.evaluate(current) == other.page.evaluate(current)
+    assert mine.sources() == other.sources()
+
+    mine.page.locator(".jp-OutputArea-child img:visible").first.click(button="right")
+    mine.page.locator(".lm-Menu-itemLabel").get_by_text(re.compile("as .*Thumbnail")).click()
+    cell = "JSON.stringify(jupyterapp.shell.currentWidget.model.cells.get(1).metadata)"
+    eventually(lambda: "nbsphinx-thumbnail" in other.page.evaluate(cell))
+    assert json.loads(other.page.evaluate(cell)) == json.loads(mine.page.evaluate(cell))
+
+    # Now both have it open, and it is edited once.
+    replace = Replace(ui, f"tide path:{path}", "tide_2")
+    replace.all("2 matches in 1 notebook")
+    eventually(lambda: other.sources()[0] == mine.sources()[0] == "s = '🙂'; tide_2(s); tide_2(unsaved)")

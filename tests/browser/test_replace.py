@@ -1,0 +1,318 @@
+"""Every match in the panel, and Replace. The module's server has Jupytext."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+
+import jupytext
+import nbformat
+import pytest
+from browser.lab import APPS, Lab, write_setting
+from browser.replacing import Replace, sources, type_into_cell
+from playwright.sync_api import expect
+from support.live import LiveServer, eventually
+from support.notebooks import PYTHON, code, display, markdown, notebook, stream, write
+
+CRLF = "a = 1\r\nb = 2\r\nc = '数据🙂'; ebb(c)\r\nd = ebb"
+IMAGE = "![x](data:image/png;base64,AAAAAAAAAAAAAAAAAAAAAAAAtideAAAA)"
+
+
+def as_jupyter_saves(*cells, **metadata):
+    content = nbformat.from_dict(notebook(*cells, metadata=PYTHON | metadata))
+    return (nbformat.writes(content) + "\n").encode()
+
+
+def populate(root):
+    html = display(html="<b>tide</b>", text="tide")
+    files = {
+        "a.ipynb": as_jupyter_saves(
+            markdown(f"# The tide\n\nTíde and t*id*e. {IMAGE}"),
+            code(
+                "x = '数据🙂'; tide(x); tide(2)\r\ny = tide\r\n", stream("tide"), metadata={"tags": ["tide"]}
+            ),
+            {"cell_type": "raw", "metadata": {}, "source": "tide"},
+            numbers=[1.0, 2**70, 1e-07],
+        ),
+        "colab.ipynb": json.dumps(notebook(code(["é = 1\n", "tide(é)"])), indent=2)
+        .replace("\n", "\r\n")
+        .encode(),
+        "trusted.ipynb": as_jupyter_saves(code("tide()", html)),
+        "untrusted.ipynb": as_jupyter_saves(code("tide()", html)).replace(b"<b>", b"<i>"),
+        "locked.ipynb": notebook(code("tide()", metadata={"editable": False})),
+        "nan.ipynb": notebook(code("tide()"), metadata={"x": float("nan")}),
+        "old.ipynb": {
+            "nbformat": 3,
+            "metadata": {},
+            "worksheets": [{"cells": [{"cell_type": "code", "input": "tide()"}]}],
+        },
+        "cut.ipynb": as_jupyter_saves(code("tide()"), code("y" * 500))[:-400],
+        "protected.ipynb": notebook(code("tide()")),
+        "open.ipynb": as_jupyter_saves(code("s = '🙂'; ebb(s)"), code(CRLF), markdown("An ebb")),
+        "other.ipynb": as_jupyter_saves(code("ebb(1)\nebb(2)\nebb(3)")),
+        "many/1.ipynb": notebook(*(code(f"wave({n})") for n in range(5)), code("wave(5), wave(6)")),
+        "many/2.ipynb": notebook(code("import pandas\nwave(7)")),
+        "text/plain.py": "# %% surge\r\n# %time surge()\r\n\r\n# %% [markdown]\r\n# 🙂 surge\r\n".encode(),
+    }
+    pair = as_jupyter_saves(
+        markdown("A surge"),
+        code("surge(1)", html),
+        code("surge(1)"),
+        jupytext={"formats": "ipynb,py:percent"},
+    )
+    files["text/pair.ipynb"] = pair
+    files["text/pair.py"] = jupytext.writes(nbformat.reads(pair.decode(), 4), "py:percent").encode()
+    for path, content in files.items():
+        write(root / path, content)
+    (root / "protected.ipynb").chmod(0o444)
+
+
+def files_in(root):
+    return {str(file.relative_to(root)): file.read_bytes() for file in root.rglob("*") if file.is_file()}
+
+
+def contents(server, method, path):
+    reply = server.session.request(method, f"{server.url}api/contents/{path}", timeout=60)
+    reply.raise_for_status()
+    return reply
+
+
+def is_trusted(server, path):
+    cells = contents(server, "GET", path).json()["content"]["cells"]
+    return all(cell["metadata"].get("trusted") for cell in cells if cell["cell_type"] == "code")
+
+
+def test_every_match_can_be_listed_and_stepped_through(ui):
+    ui.visit().find("wave( import:pandas")
+    ui.search.get_by_role("button", name="Search for wave( imports:pandas").click()
+    expect(ui.rows).to_have_count(2)
+    ui.open_notebook("many/1.ipynb").find("wave(")
+    more = ui.rows.filter(has_text=re.compile(r"^\d more$"))
+    expect(more).to_have_count(1)
+    more.click()
+    expect(ui.rows).to_have_count(2 + 8)
+    ui.rows.filter(has_text="wave(4)").click()
+    ui.expect_selection("wave(", "wave(4)")
+    for key, column in ("F4", 0), ("F4", 9), ("Shift+F4", 0), ("F4", 9):
+        ui.page.keyboard.press(key)
+        ui.page.wait_for_function(
+            """column => {
+              const { activeCell, activeCellIndex } = jupyterapp.shell.currentWidget.content;
+              const { start, end } = activeCell.editor.getSelection();
+              return activeCellIndex === 5 && start.column === column && end.column === column + 5;
+            }""",
+            arg=column,
+        )
+    second = ui.follow(lambda: ui.page.keyboard.press("F4"))
+    second.expect_selection("wave(", "wave(7)")
+    second.follow(lambda: second.page.keyboard.press("F4")).expect_selection("wave(", "wave(0)")
+
+
+def test_closed_notebooks_change_in_their_sources_alone_and_are_restored(ui, root, axe):
+    server = ui.server
+    contents(server, "POST", "trusted.ipynb/trust")
+    before = files_in(root)
+    replace = Replace(ui.visit(), "tide", r"tide_$1\n\2")
+    expect(replace.rows("a.ipynb")).to_have_count(1 + 4)
+    expect(replace.rows("a.ipynb").nth(2).locator("ins")).to_have_text(r"tide_$1\n\2")
+    replace.press(replace.rows("a.ipynb").nth(3), "Leave Out")
+    assert ui.serious_axe_findings("#nbextract-search") == []
+    replace.all("6 matches in 4 notebooks")
+    reasons = [
+        "cut.ipynb.*damaged",
+        "locked.ipynb.*read-only cells",
+        "nan.ipynb.*NaN",
+        "old.ipynb.*old format",
+        "protected.ipynb.*read-only",
+    ]
+    expect(replace.skipped).to_have_text([re.compile(each) for each in reasons])
+
+    new = rb"tide_$1\\n\\2"
+    changed = {
+        "a.ipynb": [(b"The tide", b"The " + new), (b"tide(x)", new + b"(x)"), (b"y = tide", b"y = " + new)],
+        **{f"{name}.ipynb": [(b'"tide(', b'"' + new + b"(")] for name in ("trusted", "untrusted")},
+        "colab.ipynb": [(rb'"tide(\u00e9)', b'"' + new + "(é)".encode())],
+    }
+    expected = dict(before)
+    for path, pairs in changed.items():
+        for pair in pairs:
+            expected[path] = expected[path].replace(*pair)
+    assert files_in(root) == expected
+    assert (is_trusted(server, "trusted.ipynb"), is_trusted(server, "untrusted.ipynb")) == (True, False)
+    assert server.session.get(f"{server.url}api/kernels").json() == []
+
+    # The new text holds the term, and is not offered again.
+    replace.ask("There is nothing to replace.")
+    ui.dialog.get_by_role("button", name="Close").first.click()
+    edited = write(root / "colab.ipynb", expected["colab.ipynb"].replace(b"= 1", b"= 2")).read_bytes()
+    replace.undo("Restored 5 matches in 3 notebooks.")
+    expect(replace.skipped).to_have_text([re.compile("colab.ipynb.*changed")])
+    assert files_in(root) == before | {"colab.ipynb": edited}
+    assert is_trusted(server, "trusted.ipynb")
+
+
+def test_an_open_notebook_is_edited_in_its_model(ui, root, user_settings):
+    """In Jupyter Notebook it is in another tab than the search."""
+    write_setting(user_settings, "@jupyterlab/docmanager-extension:plugin", autosave=False)
+    before = files_in(root)
+    ui.visit()
+    editor = Lab(ui.page.context.new_page(), ui.server, ui.app) if ui.is_notebook else ui
+    editor.open_notebook("open.ipynb")
+    type_into_cell(editor, 0, "; ebb(unsaved)")
+    start = ["s = '🙂'; ebb(s); ebb(unsaved)", CRLF, "An ebb"]
+
+    # Found only in what is not saved.
+    replace = Replace(ui, "unsaved", "new")
+    replace.press(replace.rows("open.ipynb").nth(1), "Replace")
+    replace.expect("Replaced 1 match in 1 notebook. 1 is open")
+    type_into_cell(editor, 0, "")
+    editor.page.keyboard.press("Control+z")
+    eventually(lambda: editor.sources() == start)
+
+    replace = Replace(ui, r"regex:ebb\((\w+)\) in:code", r"flow($1,\t'$$\\')")
+    expect(replace.rows("open.ipynb")).to_have_count(1 + 3)
+    replace.ask("Replace 6 matches in 2 notebooks")
+    moved = write(root / "other.ipynb", as_jupyter_saves(code("\nebb(1)\nebb(2)\nebb(3)"))).read_bytes()
+    replace.agree()
+    replace.expect("Replaced 3 matches in 1 notebook.")
+    expect(replace.skipped).to_have_text([re.compile("other.ipynb.*changed")])
+    wanted = [re.sub(r"ebb\((\w+)\)", lambda call: f"flow({call[1]},\t'$\\')", source) for source in start]
+    assert editor.sources() == wanted
+    expect(editor.page.locator(".jp-Cell:visible .cm-content").nth(1).locator(".cm-line")).to_have_text(
+        wanted[1].split("\r\n")
+    )
+    assert editor.page.evaluate("jupyterapp.shell.currentWidget.context.model.dirty")
+    replace.undo("Restored 3 matches in 1 notebook.")
+    assert editor.sources() == start
+    files = files_in(root)
+    assert (files["open.ipynb"], files["other.ipynb"]) == (before["open.ipynb"], moved)
+
+    # One at a time, from the keyboard, while the others keep their choices.
+    replace = Replace(ui, "ebb path:other", "ebb_tide")
+    expect(replace.changes.get_by_role("treeitem")).to_have_count(1 + 3)
+    for key in "Enter", "End", "Delete", "Home", "ArrowDown", "Control+Enter":
+        expect(replace.changes).to_have_attribute("aria-busy", "false")
+        ui.page.keyboard.press(key)
+    replace.expect("Replaced 1 match in 1 notebook.")
+    replace.press(replace.rows("other.ipynb").first, "Replace in This Notebook")
+    eventually(lambda: b"ebb_tide(2)" in (root / "other.ipynb").read_bytes())
+    replace.expect("Replaced 1 match in 1 notebook.")
+    assert sources(root / "other.ipynb") == ["\nebb_tide(1)\nebb_tide(2)\nebb(3)"]
+
+
+def replace_in_text_notebooks(ui, root):
+    before = files_in(root)
+    contents(ui.server, "POST", "text/pair.ipynb/trust")
+    assert is_trusted(ui.server, "text/pair.ipynb")
+    replace = Replace(ui, "surge", "storm")
+    expect(replace.rows("text/pair.ipynb")).to_have_count(1 + 3)
+    replace.press(replace.rows("text/pair.ipynb").nth(2), "Leave Out")
+    replace.all("4 matches in 2 notebooks")
+    assert (root / "text/plain.py").read_bytes() == b"# %% surge" + before["text/plain.py"][10:].replace(
+        b"surge", b"storm"
+    )
+    twin = [cell.source for cell in jupytext.read(root / "text/pair.py").cells]
+    assert sources(root / "text/pair.ipynb") == twin == ["A storm", "surge(1)", "storm(1)"]
+    assert os.stat(root / "text/pair.py").st_mtime_ns >= os.stat(root / "text/pair.ipynb").st_mtime_ns
+    assert is_trusted(ui.server, "text/pair.ipynb")
+    replace.undo("Restored 4 matches in 2 notebooks.")
+    assert files_in(root) == before
+    return replace
+
+
+def test_text_notebooks_and_pairs_with_jupytext(ui, root):
+    replace_in_text_notebooks(ui.visit(), root)
+    ui.open_notebook("text/pair.ipynb")
+    Replace(ui, "surge path:pair", "gale").all("3 matches in 1 notebook")
+    assert b"gale" not in (root / "text/pair.py").read_bytes()
+    ui.run("docmanager:save")
+    assert (
+        (root / "text/pair.py").read_text().count("gale")
+        == "".join(sources(root / "text/pair.ipynb")).count("gale")
+        == 3
+    )
+
+
+@pytest.mark.parametrize("app", APPS)
+def test_without_jupytext_and_with_a_server_that_stops(app, serve, fresh_server, root, page):
+    with serve(args=["--ServerApp.jpserver_extensions=jupyterlab_jupytext=False"]) as server:
+        server.wait_idle()
+        ui = Lab(page, server, app).visit()
+        replace = replace_in_text_notebooks(ui, root)
+        before = files_in(root)
+
+        def stop_server(route):
+            if route.request.method == "PUT":
+                server.__exit__()
+            route.continue_()
+
+        # Between the two files of the pair.
+        page.route(re.compile(r"/api/contents/text/pair\.py"), stop_server)
+        replace.ask("Replace 4 matches in 2 notebooks")
+        replace.agree()
+        replace.expect(
+            "Replaced 0 matches in 0 notebooks. The server stopped answering, with 1 notebook to go."
+        )
+        expect(replace.skipped).to_have_text([re.compile("pair.ipynb.*may have been changed")])
+        assert [path for path, data in files_in(root).items() if data != before[path]] == ["text/pair.ipynb"]
+        page.unroute_all()
+        server.__enter__().wait_idle()
+        lost = page.get_by_role("dialog").get_by_role("button", name="Close", exact=True)
+        page.add_locator_handler(lost.last, lambda button: button.click())
+        replace.undo("Restored 2 matches in 1 notebook.")
+        assert files_in(root) == before
+
+
+def test_replace_all_can_be_stopped(lab, root):
+    held = []
+    lab.page.route(
+        re.compile("/api/contents/many/1"),
+        lambda route: held.append(route) if route.request.method == "PUT" else route.continue_(),
+    )
+    replace = Replace(lab, "wave", "swell")
+    replace.ask("Replace 8 matches in 2 notebooks")
+    replace.agree()
+    expect(replace.status).to_contain_text("Replacing… 1 of 2")
+    replace.status.get_by_role("button", name="Stop").click()
+    eventually(lambda: lab.page.evaluate("1") and held)[0].continue_()
+    replace.expect("Replaced 7 matches in 1 notebook. Stopped with 1 notebook to go.")
+    assert sources(root / "many/2.ipynb") == ["import pandas\nwave(7)"]
+
+
+def test_renaming_across_a_real_repository(shared, chromium, page, tmp_path):
+    root = shutil.copytree(shared / "corpus/handson-ml3", tmp_path / "book")
+
+    def git(*arguments):
+        identity = ["-c", "user.name=test", "-c", "user.email=test@example.org"]
+        return subprocess.run(
+            ["git", *identity, *arguments], cwd=root, check=True, capture_output=True, text=True
+        ).stdout
+
+    for file in root, *root.iterdir():
+        file.chmod(0o755)
+    for command in ["init"], ["add", "."], ["commit", "-m", "Start"]:
+        git(*command)
+    scanned = {file: sources(file) for file in sorted(root.glob("*.ipynb"))}
+    lines = [
+        line
+        for cells in scanned.values()
+        for source in cells
+        for line in source.splitlines(True)
+        if "save_fig" in line
+    ]
+    counts = (
+        f"{len(lines)} matches in {sum('save_fig' in ''.join(cells) for cells in scanned.values())} notebooks"
+    )
+    options = ["--LabApp.expose_app_in_browser=True"]
+    with LiveServer(root, tmp_path / "state", app="jupyterlab", args=options) as server:
+        server.wait_idle()
+        replace = Replace(Lab(page, server).visit(), "save_fig", "save_figure", patience=240_000)
+        replace.all(counts)
+        diff = [line for line in git("diff", "-U0").splitlines() if re.match(r"[-+] ", line)]
+        assert [json.loads(line[1:].rstrip(",")) for line in diff if line[0] == "-"] == lines
+        assert [json.loads(line[1:].rstrip(",")) for line in diff if line[0] == "+"] == [
+            line.replace("save_fig", "save_figure") for line in lines
+        ]
+        replace.undo(f"Restored {counts}.")
+    assert git("status", "--porcelain") == ""
