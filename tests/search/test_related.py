@@ -2,10 +2,11 @@
 
 import json
 import os
+from functools import partial
 
 import pytest
 from support.notebooks import code, display, error, markdown, notebook, png, stream
-from support.related import SUBJECTS, paths, related
+from support.related import SUBJECTS, paths, related, scores
 
 from jupyter_nbextract.errors import BadQuery, NotFound
 from jupyter_nbextract.search.related.question import MAX_CHARACTERS
@@ -264,3 +265,14 @@ def test_the_shared_cases(new_library, shared):
     asked = [(path, q) for path, case in expected.items() for q in case.get("related", ())]
     assert asked
     assert [(paths(related(library, q))[0], q) for _, q in asked] == asked
+
+
+@pytest.mark.parametrize("new_library", ["sqlite"], indirect=True)
+def test_the_labelled_queries(new_library, shared):
+    library = new_library(root=shared / "corpus")
+    for half in "tuning", "held-out":
+        found = scores(partial(related, library), half)
+        print(half, found)
+        assert found["descriptions"][0] >= 18
+        assert min(found["typos"][0], found["corrections"][0]) >= 9
+        assert found["irrelevant with no result"][0] >= 10

@@ -59,3 +59,18 @@ def paths(answer):
 
 def is_among_first_three(answer, labels):
     return any(label in path for path in paths(answer)[:3] for label in labels)
+
+
+def scores(ask, half):
+    """For one half of the labelled queries: of each kind, how many came out right, and of how many."""
+    labelled = LABELLED[half]
+    typos = [(ask(q), label) for q, label in labelled["typos"].items()]
+    verdicts = {
+        "descriptions": [
+            is_among_first_three(ask(q), paths) for q, paths in labelled["descriptions"].items()
+        ],
+        "typos": [is_among_first_three(answer, label["finds"]) for answer, label in typos],
+        "corrections": [answer["corrected"] == label["meant"] for answer, label in typos],
+        "irrelevant with no result": [not ask(q)["results"] for q in labelled["irrelevant"]],
+    }
+    return {name: (sum(each), len(each)) for name, each in verdicts.items()}

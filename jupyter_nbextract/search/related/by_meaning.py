@@ -16,6 +16,7 @@ from ..matching.reading import TextReader
 from ..query import Request
 from ..retrieval.scope import Entry, Scope
 from .by_words import WordResults, is_excluded, within
+from .question import Question
 from .similar import Alike, order, start_of
 from .terms import Lexicon
 
@@ -41,10 +42,12 @@ class _Scored(NamedTuple):
 
 
 def with_meaning(
-    scope: Scope, request: Request, words: WordResults, nearness: "Nearness"
+    scope: Scope, request: Request, question: Question, words: WordResults, nearness: "Nearness"
 ) -> list[tuple[Entry, Hit | None]]:
     # The more notebooks there are, the nearer one of them is by chance.
-    least = min(0.27, 0.17 + 0.016 * math.log(1 + Lexicon(scope).count(EVERY)))
+    least = min(0.26, 0.17 + 0.015 * math.log(1 + Lexicon(scope).count(EVERY)))
+    # A long description says more than any one section does.
+    least -= 0.015 * min(max(len(question.keywords) - 4, 0), 3)
     least += 0 if words.reader.matcher.wanted else _MORE_IF_UNKNOWN
     by_path = {each.entry.path: each for each in words.read}
     entries = {each.path: each for each in _nearest(scope, request, words.reader, nearness.paths(least))}

@@ -1,5 +1,6 @@
 """Notebooks that hold most of a query's rarer words, in any form and with typos corrected."""
 
+import math
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -16,7 +17,7 @@ from ..text.passages import Passages
 from . import spelling
 from .closeness import closeness
 from .question import Question
-from .quotation import Quoter
+from .quotation import FEWEST_WORDS, Quoter
 from .terms import Keyword, Lexicon, holding
 
 # This many of the best candidates are read, and no others are shown.
@@ -32,10 +33,11 @@ _ENOUGH, _MOST = 0.43, 0.65
 _LEAST_SCORE, _LEAST_OF_BEST = 0.45, 0.4
 
 
-class Found(NamedTuple):
+class WordMatch(NamedTuple):
     entry: Entry
     score: float
     is_relevant: bool
+    # Every word of a short query, or of a long one with most of them together.
     has_all: bool
     # The query's words in the notebook's best stretch.
     words: frozenset[str]
@@ -47,8 +49,8 @@ class Found(NamedTuple):
 @dataclass(frozen=True)
 class WordResults:
     # Best first: all that were read, and those of them that are good enough to show.
-    read: list[Found]
-    shown: list[Found]
+    read: list[WordMatch]
+    shown: list[WordMatch]
     # It marks the query's words in snippets.
     reader: TextReader
     corrections: dict[str, str]
@@ -132,9 +134,12 @@ class _Judge:
         self._keywords, self._total = keywords, total
         self._is_error = question.error is not None
         self._gist = [corrections.get(word, word) for word in question.gist]
+        # The longer a description, the fewer of its words are the notebook's own.
+        self._leniency = math.sqrt(min(max(len(question.keywords), 4), 9) / 4)
+        self._is_short = len(question.keywords) <= spelling.SHORT_QUERY
         self._quoter = Quoter(question, self._gist)
 
-    def weigh(self, entry: Entry, matches: Matches) -> Found:
+    def weigh(self, entry: Entry, matches: Matches) -> WordMatch:
         close = closeness(matches, self._keywords)
         held = [
             keyword.weight
@@ -143,14 +148,15 @@ class _Judge:
         ]
         together, anywhere = close.weight / self._total, sum(held) / self._total
         score = -entry.candidate.score_rank / 100 / self._total * (0.5 + together)
-        has_all = anywhere > 0.99
+        has_all = anywhere > 0.99 and (self._is_short or together >= _MOST)
         if self._is_error:
             is_relevant = together >= _MOST
         elif has_all or (len(held) == 1 and anywhere >= _MOST):
             is_relevant = True
         else:
-            is_relevant = len(held) > 1 and (together + anywhere) / 2 >= _ENOUGH and score >= _LEAST_SCORE
-        found = Found(entry, score, is_relevant, has_all, close.words, close.hit, 0)
+            evidence = min((together + anywhere) / 2 / _ENOUGH, score / _LEAST_SCORE)
+            is_relevant = len(held) > 1 and evidence * self._leniency >= 1
+        found = WordMatch(entry, score, is_relevant, has_all, close.words, close.hit, 0)
         # In an error any name may differ. Otherwise a quotation has most of the words.
         if not (self._is_error or anywhere > 0.5):
             return found
@@ -206,12 +212,13 @@ def _quotation_boosts(
     lexicon: Lexicon, question: Question, keywords: Sequence[Keyword], total: float
 ) -> Iterator[Boost]:
     """A message occurs once, in an output, and would lose to notebooks that dwell on its words."""
-    if len(question.gist) <= spelling.SHORT_QUERY and not question.error:
+    if len(question.gist) < FEWEST_WORDS and not question.error:
         return
     has_error = tokens.facet_token("has", "error")
     every_word = all_of(holding([each.word]) for each in keywords if not each.word.isdigit())
-    yield every_word, round(100 * total)
-    yield all_of([has_error, every_word]), round(50 * total)
+    if len(question.gist) > FEWEST_WORDS or question.error:
+        yield every_word, round(100 * total)
+    yield all_of([has_error, every_word]), round(80 * total)
     if question.error:
         for keyword in keywords:
             yield all_of([has_error, keyword.at_least(0)]), round(150 * keyword.weight)

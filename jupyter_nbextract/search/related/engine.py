@@ -47,7 +47,7 @@ def search_related(
         by_meaning = vectors and question.keywords and not is_quoted and question.query.kinds is None
         if vectors and by_meaning:
             nearness = vectors.near_text(respelled(question.text, words.corrections)[:2000])
-            found = with_meaning(scope, request, words, nearness)
+            found = with_meaning(scope, request, question, words, nearness)
         page = _page(request, found, words.reader)
         page.by = "meaning" if by_meaning else "words"
         page.corrected = respelled(question.typed, words.corrections) if words.corrections else None

@@ -12,6 +12,8 @@ from .stems import STOP_WORDS
 
 MAX_CHARACTERS = 50_000
 _MESSAGE_CHARACTERS = 300
+# The index keeps no longer one.
+_LONGEST_WORD = 40
 
 _MAY_BE_FILTER = re.compile(r'(?<!\S)-?[a-z]{2,10}:(?:"[^"\n]{1,500}"|\S{1,500}(?!\S))')
 _EXCLUSION = re.compile(r'(?<!\S)-(?:"([^"]+)"|([^\W\d]\w{2,}))(?!\S)')
@@ -47,7 +49,7 @@ class Question:
 
     @property
     def keywords(self) -> list[str]:
-        return telling(self.gist) or list(dict.fromkeys(self.gist))
+        return telling(self.gist) or [word[:_LONGEST_WORD] for word in dict.fromkeys(self.gist)]
 
     @property
     def context(self) -> list[str]:
@@ -108,7 +110,9 @@ def _error_line(text: str) -> str | None:
 def words_in(text: str) -> list[str]:
     """As the index has them, but `roc_curve` stays one word."""
     runs = tokens.runs(fold(text).encode())
-    return [word for run in runs for word in (tokens.words(run)[: 1 if run.isascii() else None])]
+    if text.isascii():
+        return runs
+    return [word for run in runs for word in ([run] if run.isascii() else tokens.words(run))]
 
 
 def lasting_words(text: str) -> list[str]:
@@ -120,4 +124,4 @@ def telling(words: list[str]) -> list[str]:
 
 
 def _is_slight(word: str) -> bool:
-    return len(word) < (3 if word.isdigit() else 2)
+    return not (3 if word.isdigit() else 2) <= len(word) <= _LONGEST_WORD

@@ -12,7 +12,7 @@ from .question import Question, lasting_words, words_in
 
 # The share of the words that must be there, in order. Of an error, names and numbers may differ.
 _LEAST_OF_ERROR, _LEAST_OF_TEXT = 0.65, 0.8
-_FEWEST_WORDS, _MOST_WORDS = 3, 60
+FEWEST_WORDS, _MOST_WORDS = 3, 60
 _MAX_PLACES = 12
 _CONTEXT_BYTES = 50_000
 _ERROR = KINDS.index("error")
@@ -33,7 +33,7 @@ class Quoter:
 
     def best(self, matches: Matches, near: Sequence[int]) -> Quotation | None:
         """Among the notebook's errors, and the lines at these positions."""
-        if len(self._gist) < _FEWEST_WORDS and not self._is_error:
+        if len(self._gist) < FEWEST_WORDS and not self._is_error:
             return None
         starts = dict.fromkeys([*islice(near, _MAX_PLACES), *islice(_errors(matches), 4 * _MAX_PLACES)])
         return max(filter(None, (self._at(matches, start) for start in starts)), default=None)

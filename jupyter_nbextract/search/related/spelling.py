@@ -28,11 +28,16 @@ def for_unknown_words(lexicon: Lexicon, keywords: Sequence[Keyword]) -> dict[str
 
 
 def for_known_words(lexicon: Lexicon, keywords: Sequence[Keyword]) -> Iterator[dict[str, str]]:
-    """A typo may be a word too, as in `gradient decent`. Each guess replaces one word of a short query."""
-    if 1 < len(keywords) <= SHORT_QUERY and all(each.holders for each in keywords):
-        for suspect in sorted(_spellable(keywords), key=lambda each: each.holders):
-            if meant := _likeliest(lexicon, suspect, [each for each in keywords if each != suspect]):
-                yield {suspect.word: meant}
+    """A typo may be a word too, as in `gradient decent`. Guesses for one word of a phrase, then for all."""
+    if not 1 < len(keywords) <= SHORT_QUERY:
+        return
+    suspects = sorted(_spellable(keywords), key=lambda each: each.holders)
+    for suspect in suspects if all(each.holders for each in keywords) else ():
+        if meant := _likeliest(lexicon, suspect, [each for each in keywords if each != suspect]):
+            yield {suspect.word: meant}
+    guesses = {each.word: meant for each in suspects if (meant := _likeliest(lexicon, each, []))}
+    if len(guesses) > 1:
+        yield guesses
 
 
 def _spellable(keywords: Sequence[Keyword]) -> list[Keyword]:
@@ -62,7 +67,7 @@ def _neighbours(lexicon: Lexicon, suspect: Keyword, is_description: bool) -> Ite
     word = suspect.word
     if suspect.holders and not lexicon.count(holding([word])):
         # It has a known stem. `embeding` is a typo, and `weighings` is not.
-        yield [form for form in suspect.forms[1:] if form[-2:] == word[-2:] and OSA.distance(form, word) == 1]
+        yield [form for form in suspect.forms[1:] if _is_slip(word, form)]
     if suspect.holders and is_description:
         return
     most = 2 if len(word) >= _LEAST_FOR_TWO_EDITS and not suspect.holders else 1
@@ -72,6 +77,11 @@ def _neighbours(lexicon: Lexicon, suspect: Keyword, is_description: bool) -> Ite
     if not suspect.holders and len(word) > 3:
         yield list(lexicon.proposed_among(sorted(_other_starts(word))) - STOP_WORDS)
     yield [each for each, distance, _ in near if distance == 2]
+
+
+def _is_slip(word: str, form: str) -> bool:
+    is_inflection = word[:-1] == form[:-1] and {word[-1], form[-1]} & set("dsr")
+    return OSA.distance(word, form) == 1 and not (is_inflection or word[:-1] == form or word == form[:-1])
 
 
 def _other_starts(word: str) -> set[str]:
