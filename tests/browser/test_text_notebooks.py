@@ -14,6 +14,7 @@ FILLER = "".join(f"# %%\nstep = {number}\n\n" for number in range(40))
 def populate(root):
     write(root / "dredging.py", f"{FILLER}# %% [markdown]\n# Mind the silt here.\n\n{FILLER}".encode())
     write(root / "tides.py", SAMPLES["databricks.py"].encode())
+    write(root / "app.py", SAMPLES["marimo.py"].replace("water", "surge").encode())
     paired = {**PYTHON, "jupytext": {"formats": "ipynb,py:percent"}}
     os.utime(write(root / "winch.ipynb", notebook(code("haul()"), metadata=paired)), (1000, 1000))
     write(root / "winch.py", b"# %%\nbelay()\n\n# %%\nhaul()\n")
@@ -55,3 +56,4 @@ def test_a_click_lands_on_the_match(ui, has_jupytext):
     twin = ["winch.ipynb", "cell 0"] if has_jupytext else ["winch.py", "line 2"]
     assert follow("belay", "Line 2 of winch.py") == twin
     assert follow("water", "Line 5") == ["tides.py", "line 5"]
+    assert follow("surge", "Line 12") == ["app.py", "line 12"]

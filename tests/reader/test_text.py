@@ -62,6 +62,11 @@ def test_a_file_as_editors_save_it(name):
     for saved in text.replace("\n", "\r\n"), text.replace("\n", "\r"), "\ufeff" + text, text.rstrip():
         document = read(name, saved)
         assert (document.status, document.metadata, document.text) == ("success", clean.metadata, clean.text)
+    pasted = "\n".join(
+        line.replace(" ", "\xa0") if line.startswith("#") and "High" in line else line
+        for line in text.split("\n")
+    )
+    assert read(name, pasted).text.replace("\xa0", " ") == clean.text
     for encoding, word in ("utf-16", "café"), ("cp1252", "caf\ufffd"):
         document = read(name, text, encoding)
         assert (document.status, [warning.code for warning in document.warnings]) == ("partial", ["not-utf8"])

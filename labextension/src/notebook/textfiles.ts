@@ -14,6 +14,12 @@ import { ITarget } from './target';
 
 type EditorWidget = IDocumentWidget<Widget & { editor: CodeEditor.IEditor }>;
 
+/**
+ * Jupytext does not know Databricks' format. A marimo file opens as already changed, so autosave
+ * would rewrite it through a converter.
+ */
+const FOR_THE_EDITOR = /^\W+Databricks notebook source|^app\s*=\s*(?:marimo|mo)\.App\(/m;
+
 export interface IDestination {
   path: string;
   target?: ITarget;
@@ -63,19 +69,23 @@ export class TextFileOpener {
   }
 
   private async _isServedAsNotebook(path: string): Promise<boolean> {
-    const model = await this._contents.get(path, { content: false }).catch(() => null);
-    return model?.type === 'notebook';
+    try {
+      if ((await this._contents.get(path, { content: false })).type !== 'notebook') {
+        return false;
+      }
+      const file = await this._contents.get(path, { type: 'file', format: 'text', content: true });
+      return !FOR_THE_EDITOR.test(file.content as string);
+    } catch {
+      return false;
+    }
   }
 
-  /** The sources that it would open with. For marimo and Quarto, Jupytext needs those programs. */
+  /** The sources that it would open with. For Quarto and Pandoc, Jupytext needs those programs. */
   private async _cellsOf(path: string): Promise<string[] | null> {
     const options = { type: 'notebook', content: true };
     const model = await this._contents.get(path, options).catch(() => null);
-    const cells = (model?.content as INotebookContent | undefined)?.cells.map(({ source }) =>
-      [source].flat().join('')
-    );
-    // Jupytext does not know this format, and would show its markers as prose.
-    return !cells || cells[0]?.startsWith('Databricks notebook source') ? null : cells;
+    const cells = (model?.content as INotebookContent | undefined)?.cells;
+    return cells?.map(({ source }) => [source].flat().join('')) ?? null;
   }
 
   private async _edit(path: string, open?: EditorWidget, target?: ITarget): Promise<void> {
@@ -100,7 +110,7 @@ function isEditor(widget: unknown): widget is EditorWidget {
   return !!(context && content?.editor);
 }
 
-/** The nearest cell that holds the match's line: marimo's and Quarto's converters number their own way. */
+/** The nearest cell that holds the match's line: Quarto's converter numbers them its own way. */
 function cellWith(cells: string[], { cell, passage }: ITarget): number | undefined {
   const line = passage ? (passage.before + passage.text + passage.after).trim() : '';
   const holders = cells.flatMap((source, index) => (source.includes(line) ? [index] : []));

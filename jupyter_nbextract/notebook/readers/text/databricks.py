@@ -7,7 +7,7 @@ from .blocks import Block, TextFile
 
 _SEPARATOR = re.compile(r"COMMAND -{5,}\s*")
 _TITLE = re.compile(r"DBTITLE \d+,(.*)")
-_MAGIC = re.compile(r"MAGIC(?: |$)")
+_MAGIC = re.compile(r"MAGIC(?:\s|$)")
 _MARKDOWN = re.compile(r"\s*%md(?:-sandbox)?(?:\s+|$)")
 
 

@@ -15,7 +15,8 @@ class Syntax(NamedTuple):
 
     def uncomment(self, line: str) -> str:
         if self.comment and line.startswith(self.comment):
-            line = line[len(self.comment) :].removeprefix(" ")
+            line = line[len(self.comment) :]
+            line = line[1:] if line.startswith((" ", "\N{NO-BREAK SPACE}")) else line
             if self.comment_end and line.endswith(self.comment_end):
                 return line[: -len(self.comment_end)].removesuffix(" ")
         return line

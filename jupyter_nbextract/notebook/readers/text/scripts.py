@@ -96,7 +96,9 @@ def spin(file: TextFile) -> Iterator[Block]:
     while number < len(lines):
         if lines[number].startswith("#'"):
             end = next((n for n in range(number, len(lines)) if not lines[n].startswith("#'")), len(lines))
-            yield Block("markdown", number, [line[2:].removeprefix(" ") for line in lines[number:end]])
+            yield _filled(
+                Block("markdown", number, []), lines[number:end], file.syntax._replace(comment="#'")
+            )
         else:
             marked = lines[number].startswith("#+")
             block = _opened(number, lines[number][2:]) if marked else Block("code", number, [])
