@@ -2,6 +2,7 @@ import { URLExt } from '@jupyterlab/coreutils';
 import { ServerConnection } from '@jupyterlab/services';
 
 import { errorFromResponse } from './errors';
+import { IRelatedPage, IRelatedRequest } from './related';
 import {
   IDocument,
   IFigure,
@@ -42,6 +43,10 @@ export class Client {
 
   figures(request: ISearchRequest, options: IRequestOptions): Promise<IPage<IFigureHit>> {
     return this._json('figures', { ...request, kinds: 'all', embeds: true }, options);
+  }
+
+  related(request: IRelatedRequest, options: IRequestOptions): Promise<IRelatedPage> {
+    return this._json('related', request, options);
   }
 
   document(path: string, options: IRequestOptions): Promise<IDocument> {

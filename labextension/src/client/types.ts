@@ -177,5 +177,7 @@ export interface IStatus {
   indexed: number;
   pending: number;
   revision: string;
+  /** `pending` counts the notebooks still to be embedded for search by meaning. */
+  meaning: { pending: number };
   problems: IProblem[];
 }

@@ -5,6 +5,7 @@ import { QueryModel } from '../models/query';
 import { IconButton } from './controls';
 import { IQueryEdit, openFilterMenu } from './filters';
 import { useServices } from './hooks';
+import { asOneLine } from './paste';
 import { focusWithin } from './resultkeys';
 
 interface IQueryBoxProps {
@@ -65,6 +66,15 @@ export function QueryBox({ model, label, onSubmit }: IQueryBoxProps): JSX.Elemen
     }
   };
 
+  const onPaste = (event: React.ClipboardEvent<HTMLInputElement>) => {
+    const line = query.regex ? null : asOneLine(event.clipboardData.getData('text'));
+    if (line !== null) {
+      event.preventDefault();
+      // Unlike setting the value, this can be undone.
+      document.execCommand('insertText', false, line);
+    }
+  };
+
   return (
     <div className="nbx-QueryBox">
       <div className="nbx-QueryBox-field">
@@ -81,6 +91,7 @@ export function QueryBox({ model, label, onSubmit }: IQueryBoxProps): JSX.Elemen
           onChange={event => model.setQuery({ q: event.target.value })}
           onFocus={() => model.wake()}
           onKeyDown={onKeyDown}
+          onPaste={onPaste}
         />
         {toggles.map(({ name, icon, label }) => (
           <IconButton

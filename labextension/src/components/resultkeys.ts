@@ -1,5 +1,7 @@
 import React from 'react';
 
+const RESULTS = '.nbx-Results, .nbx-RelatedItem[tabindex="0"]';
+
 interface IResultKeys {
   index: number;
   count: number;
@@ -26,8 +28,14 @@ export function handleResultKey(event: React.KeyboardEvent, keys: IResultKeys): 
     End: count
   };
   const step = steps[event.key];
+  const isInLastRow = Math.floor(index / columns) === Math.floor((count - 1) / columns);
+  const [above, below] = neighbours(event.currentTarget);
   if (event.altKey || event.ctrlKey || event.metaKey) {
     return;
+  } else if (event.key === 'ArrowUp' && index < columns && above) {
+    above.focus();
+  } else if (event.key === 'ArrowDown' && isInLastRow && below) {
+    below.focus();
   } else if (event.key === 'Escape' || (event.key === 'ArrowUp' && index < columns)) {
     keys.leave();
   } else if (step !== undefined) {
@@ -42,8 +50,15 @@ export function handleResultKey(event: React.KeyboardEvent, keys: IResultKeys): 
   event.preventDefault();
 }
 
+/** The lists before and after this one: related notebooks follow the exact results. */
+function neighbours(list: Element): (HTMLElement | undefined)[] {
+  const stops = [...(list.closest('.nbx-Widget')?.querySelectorAll<HTMLElement>(RESULTS) ?? [])];
+  const at = stops.findIndex(stop => list.contains(stop));
+  return [stops[at - 1], stops[at + 1]];
+}
+
 /** Move the focus to another part of the widget that holds this element. */
 export function focusWithin(element: Element | null, part: 'query' | 'results'): void {
-  const selector = part === 'query' ? '.nbx-QueryBox input' : '.nbx-Results';
+  const selector = part === 'query' ? '.nbx-QueryBox input' : RESULTS;
   element?.closest('.nbx-Widget')?.querySelector<HTMLElement>(selector)?.focus();
 }

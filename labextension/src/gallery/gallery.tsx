@@ -3,17 +3,27 @@ import React from 'react';
 import { TextButton } from '../components/controls';
 import { useModel, useServices } from '../components/hooks';
 import { IndexNotices, NoResults } from '../components/states';
+import { FEW } from '../related/model';
+import { WithRelated } from '../related/section';
 import { Grid } from './grid';
 import { GalleryModel } from './model';
+import { RelatedCards } from './related';
 import { GalleryToolbar } from './toolbar';
 
 export function Gallery({ model }: { model: GalleryModel }): JSX.Element {
-  const { results } = useModel(model);
+  const { results, options } = useModel(model);
+  const { view, folder, subfolders } = options;
   return (
     <>
       <GalleryToolbar model={model} />
       <IndexNotices model={model} />
-      {results.total > 0 ? <Grid model={model} /> : <EmptyGallery model={model} />}
+      <WithRelated
+        model={model}
+        scope={{ folder, recursive: subfolders, few: view === 'figures' ? 0 : FEW }}
+        list={hits => <RelatedCards hits={hits} folder={folder} />}
+      >
+        {results.total > 0 ? <Grid model={model} /> : <EmptyGallery model={model} />}
+      </WithRelated>
     </>
   );
 }

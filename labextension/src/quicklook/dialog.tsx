@@ -90,8 +90,9 @@ export async function showQuickLook(
   const { client, opener, trans } = services;
   const model = new DocumentModel(client);
   let target = figure && figureTarget(figure);
-  const openAt = (place: ITarget) => {
-    target = place;
+  let chosen = path;
+  const openAt = (place: ITarget | undefined, other = path) => {
+    [chosen, target] = [other, place];
     dialog.resolve(OPEN_BUTTON);
   };
   // Not the React widget itself: Dialog would wait for an idle moment to take the focus, and keys
@@ -122,6 +123,6 @@ export async function showQuickLook(
   const { button } = await dialog.launch();
   model.dispose();
   if (button.accept) {
-    await opener.open(path, target);
+    await opener.open(chosen, target);
   }
 }

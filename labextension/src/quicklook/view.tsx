@@ -8,12 +8,14 @@ import { Picture } from '../components/picture';
 import { Failure, Loading, Notice } from '../components/states';
 import { DocumentModel } from '../models/document';
 import { ITarget } from '../notebook/target';
+import { Similar } from './similar';
 
 interface IQuickLookProps {
   model: DocumentModel;
   path: string;
   figure?: IFigureHit;
-  openAt: (target: ITarget) => void;
+  /** In this notebook, unless given another. */
+  openAt: (target: ITarget | undefined, path?: string) => void;
 }
 
 interface IPartProps {
@@ -44,6 +46,7 @@ export function QuickLook({ model, path, figure, openAt }: IQuickLookProps): JSX
           </p>
         )}
         <Figures notebook={notebook} openAt={openAt} />
+        <Similar notebook={notebook} openAt={openAt} />
       </div>
     </div>
   );

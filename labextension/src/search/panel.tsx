@@ -8,8 +8,11 @@ import { useModel, useServices } from '../components/hooks';
 import { QueryBox } from '../components/querybox';
 import { IndexNotices, NoResults, Notice, PartlyIndexed, ResultCount } from '../components/states';
 import { galleryIcon, thumbnailIcon } from '../icons';
+import { FEW } from '../related/model';
+import { WithRelated } from '../related/section';
 import { CommandIDs } from '../tokens';
 import { SearchModel } from './model';
+import { RelatedRows } from './related';
 import { ResultList } from './results';
 
 export function SearchPanel({ model }: { model: SearchModel }): JSX.Element {
@@ -63,24 +66,30 @@ export function SearchPanel({ model }: { model: SearchModel }): JSX.Element {
       <IndexNotices model={model} />
       {everyMatchError && <Notice>{explain(everyMatchError, trans).title}</Notice>}
       <Results>
-        {results.total > 0 ? (
-          <>
-            <ResultList model={model} />
-            <PartlyIndexed paths={results.partlyIndexed} />
-          </>
-        ) : (
-          <NoResults
-            model={model}
-            emptyTitle={trans.__('No notebooks')}
-            emptyDetail={trans.__('Notebooks appear here as soon as they are saved.')}
-          >
-            {inFolder && folder && (
-              <TextButton onClick={() => (model.inFolder = false)}>
-                {trans.__('Search All Folders')}
-              </TextButton>
-            )}
-          </NoResults>
-        )}
+        <WithRelated
+          model={model}
+          scope={{ folder: inFolder ? folder : '', few: FEW }}
+          list={hits => <RelatedRows hits={hits} />}
+        >
+          {results.total > 0 ? (
+            <>
+              <ResultList model={model} />
+              <PartlyIndexed paths={results.partlyIndexed} />
+            </>
+          ) : (
+            <NoResults
+              model={model}
+              emptyTitle={trans.__('No notebooks')}
+              emptyDetail={trans.__('Notebooks appear here as soon as they are saved.')}
+            >
+              {inFolder && folder && (
+                <TextButton onClick={() => (model.inFolder = false)}>
+                  {trans.__('Search All Folders')}
+                </TextButton>
+              )}
+            </NoResults>
+          )}
+        </WithRelated>
       </Results>
     </>
   );

@@ -1,0 +1,90 @@
+import assert from 'node:assert/strict';
+import { mock, test, TestContext } from 'node:test';
+
+import { IRelatedHit, IRelatedPage, IRelatedRequest } from '../src/client/related';
+import { IPage } from '../src/client/types';
+import { asOneLine } from '../src/components/paste';
+import { QueryModel } from '../src/models/query';
+import { RelatedModel } from '../src/related/model';
+import { Endpoint, ManualStatus, page, settle } from './support';
+
+function setUp(t: TestContext) {
+  mock.timers.enable({ apis: ['setTimeout'] });
+  t.after(() => mock.timers.reset());
+  const status = new ManualStatus();
+  const search = new Endpoint<unknown, IPage<{ path: string }>>();
+  const related = new Endpoint<IRelatedRequest, IRelatedPage>();
+  const exact = new (class extends QueryModel<{ path: string }> {
+    protected createFetcher = () => search.fetch;
+  })(status.asModel, 10);
+  const model = new RelatedModel(exact, { related: related.fetch }, status.asModel, () => ({
+    folder: 'sea',
+    few: 2
+  }));
+  exact.isActive = true;
+  const wait = () => (mock.timers.tick(1000), settle());
+  const ask = async (q: string, found: string[], regex = false) => {
+    exact.setQuery({ q, regex });
+    await wait();
+    await search.last.answer(page(found.map(path => ({ path }))));
+    await wait();
+  };
+  const reply = (paths: string[], corrected: string | null = null) => ({
+    ...page(paths.map(path => ({ path }) as IRelatedHit)),
+    by: 'words' as const,
+    corrected
+  });
+  const shown = () => model.hits.map(hit => hit.path);
+  return { status, search, related, exact, model, wait, ask, reply, shown };
+}
+
+test('related notebooks are asked for after few exact ones, and never repeat them', async t => {
+  const { related, exact, wait, ask, reply, shown } = setUp(t);
+  await ask('tide', ['a', 'b', 'c']);
+  await ask('ti.e', [], true);
+  await ask('', []);
+  exact.setQuery({ q: 'tides' });
+  await wait();
+  await wait();
+  assert.equal(related.calls.length, 0);
+  await ask('tidal', ['a']);
+  assert.deepEqual(related.last.request, { q: 'tidal', folder: 'sea', limit: 12 });
+  await related.last.answer(reply(['b', 'a']));
+  assert.deepEqual(shown(), ['b']);
+});
+
+test('an answer to an earlier query is never shown beside a later one', async t => {
+  const { related, model, ask, reply, shown } = setUp(t);
+  await ask('tdie', []);
+  await related.last.answer(reply(['a'], 'tide'));
+  await ask('wnd', []);
+  assert.deepEqual([shown(), model.corrected], [[], null]);
+  const late = related.last;
+  await ask('wind', ['a', 'b', 'c']);
+  await late.answer(reply(['z']));
+  assert.deepEqual([shown(), late.signal?.aborted], [[], true]);
+});
+
+test('they follow the index, and a failure is not asked again and again', async t => {
+  const { status, search, related, wait, ask, reply, shown } = setUp(t);
+  await ask('tdie', []);
+  await related.last.fail(new Error('busy'));
+  await wait();
+  assert.equal(related.calls.length, 1);
+  status.change();
+  await search.last.answer(page([]));
+  await wait();
+  await related.last.answer(reply(['new']));
+  assert.deepEqual(shown(), ['new']);
+});
+
+test('a pasted traceback becomes one line that keeps its first frame and its error', () => {
+  assert.equal(asOneLine('df.plot( )'), null);
+  assert.equal(asOneLine('-----\r\nKeyError\n  x = d[1]\n   ~~^^\n'), 'KeyError x = d[1]');
+  const frames = 'File /opt/lib/core.py:12, in call()\n'.repeat(300);
+  for (const message of ['bad shape', 'bad shape ' + 'detail '.repeat(900)]) {
+    const line = asOneLine(`fit(model)\n${frames}ValueError: ${message}`)!;
+    assert.ok(line.length <= 1900 && line.startsWith('fit(model)'));
+    assert.match(line, / ValueError: bad shape/);
+  }
+});

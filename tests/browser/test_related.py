@@ -1,0 +1,89 @@
+import os
+import re
+
+from playwright.sync_api import expect
+from support.notebooks import code, error, markdown, notebook, write
+from support.related import SUBJECTS
+
+STEPS = [markdown("# Glacier survey"), *(code(f"{step}(glacier)") for step in ("load", "clean", "melt"))]
+TRACEBACK = (
+    "-" * 75
+    + "\nIndexError    Traceback (most recent call last)\nCell In[9], line 1\n----> 1 depths[-5]\n"
+    + "File /opt/conda/lib/numpy/core.py:12, in take()\n" * 80
+    + "\nIndexError: index -5 is out of bounds for axis 0 with size 3"
+)
+
+
+def populate(root):
+    failure = error("IndexError", "index -5 is out of bounds for axis 0 with size 3")
+    notebooks = SUBJECTS | {
+        "depths.ipynb": notebook(markdown("# Soundings"), code("depths[-5]", failure)),
+        "slopes.ipynb": notebook(markdown("# Hills"), code("fitting(slopes)")),
+        "ice/final_v2.ipynb": notebook(*STEPS, code("publish(glacier)")),
+        "ice/Untitled3.ipynb": notebook(*STEPS),
+        "ice/Untitled3-Copy1.ipynb": notebook(*STEPS),
+    }
+    for path, content in notebooks.items():
+        write(root / path, content)
+    os.utime(root / "ice/Untitled3-Copy1.ipynb", (1e9, 1e9))
+    os.utime(root / "ice/Untitled3.ipynb", (1.5e9, 1.5e9))
+
+
+def test_the_panel_offers_a_correction_related_notebooks_and_a_pasted_errors_notebook(ui, axe):
+    ui.visit().find("regresion")
+    box, keys = ui.search.get_by_role("searchbox"), ui.page.keyboard
+    related = ui.search.get_by_role("group", name=re.compile("Showing results|Related notebooks"))
+    links = related.get_by_role("link")
+    expect(related.get_by_role("heading")).to_have_text("Showing results for regression")
+    expect(links).to_have_text([re.compile("Linear regression")])
+    expect(ui.rows).to_have_count(0)
+    assert ui.serious_axe_findings("#nbextract-search") == []
+    related.get_by_role("button", name="regression").click()
+    expect(box).to_have_value("regression")
+    expect(ui.rows.first).to_contain_text("Linear regression")
+    expect(related).to_have_count(0)
+
+    # Below few exact results, and reached by the same keys.
+    box.fill("fitting slopes")
+    expect(ui.rows.first).to_contain_text("Hills")
+    expect(links).to_have_text([re.compile("Linear regression.*Cell 3")])
+    for key in "ArrowDown", "End", "ArrowDown":
+        keys.press(key)
+    expect(links).to_be_focused()
+    keys.press("ArrowUp")
+    expect(ui.search.get_by_role("tree")).to_be_focused()
+
+    ui.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    ui.page.evaluate("text => navigator.clipboard.writeText(text)", TRACEBACK)
+    box.fill("")
+    keys.press("ControlOrMeta+V")
+    expect(links.first).to_contain_text("Soundings")
+    keys.press("ArrowDown")
+    editor = ui.follow(lambda: keys.press("Enter"))
+    expect(editor.active_cell).to_contain_text("depths[-5]")
+
+
+def test_the_gallery_offers_them_too_and_quick_look_tells_copies_apart(ui, axe):
+    ui.open_gallery(query="fitting slopes", subfolders=True)
+    below = ui.gallery.get_by_role("group", name="Related notebooks").get_by_role("link")
+    expect(below).to_have_text([re.compile("Linear regression")])
+    expect(ui.cards).to_have_text([re.compile("Hills")])
+    exact, near = ui.cards.bounding_box(), below.bounding_box()
+    assert [near[side] for side in ("x", "width", "height")] == [
+        exact[side] for side in ("x", "width", "height")
+    ]
+    assert 0 < near["y"] - exact["y"] - exact["height"] < 100
+
+    ui.gallery.get_by_role("searchbox").fill("glacer survey")
+    related = ui.gallery.get_by_role("group", name="Showing results for glacier survey")
+    expect(related.get_by_role("link")).to_have_count(3)
+    expect(ui.cards).to_have_count(0)
+    ui.card("ice/Untitled3.ipynb").focus()
+    ui.page.keyboard.press("Space")
+    copies = ui.dialog.get_by_role("button", name=re.compile("Identical|Differs"))
+    expect(copies).to_have_text(
+        [re.compile("Identical.*Copy1.*01.*Older"), re.compile("Differs in 1 cell.*final_v2.*Newer")]
+    )
+    assert ui.serious_axe_findings(".nbx-QuickLook") == []
+    editor = ui.follow(copies.last.click)
+    expect(editor.active_cell).to_contain_text("publish(glacier)")
