@@ -14,7 +14,7 @@ _R_CALL = re.compile(r"""(?:library|require)\(\s*["']?([\w.]+)""")
 # R's strings may span lines. A lone apostrophe, as in Julia's `A'`, must not hide the lines after it.
 _NOT_CODE = re.compile(
     r"""\#[^\n]*+ | \"\"\" .*? (?: \"\"\" | \Z ) | ''' .*? (?: ''' | \Z )
-    | " (?: [^"\\]++ | \\. )*+ "? | ' (?: [^'\\\n]++ | \\. )*+ '?""",
+    | " (?: [^"\\]++ | \\. | (?!) )*+ "? | ' (?: [^'\\\n]++ | \\. | (?!) )*+ '?""",
     re.VERBOSE | re.DOTALL,
 )
 _STATEMENT_CHARACTERS = 4000

@@ -28,7 +28,7 @@ _MAGICS = {
     "node": "javascript",
 }
 # IPython's `%%sql` and `%%script perl`, Databricks' `%sql`, and .NET's `#!sql`, each below any comments.
-_MAGIC = re.compile(r"(?:(?:#(?!!)|--).*+\n|\s)*+(?:%%script\s+(?:\S*/)?|%%?|#!)([A-Za-z][\w#+]*)")
+_MAGIC = re.compile(r"(?:(?:#(?!!)|--).*+\n|\s|(?!))*+(?:%%script\s+(?:\S*/)?|%%?|#!)([A-Za-z][\w#+]*)")
 
 
 def languages(document: Document) -> set[str]:

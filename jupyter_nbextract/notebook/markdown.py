@@ -17,7 +17,9 @@ _LINE_CHARACTERS = 1000
 
 # A pattern that seeks a closing mark gives up at the next opening one, or cost would be quadratic.
 _FENCE = re.compile(r" {0,3}(?:(?:[-*+] |\d{1,9}[.)] |>) {0,3}){0,8}(`{3,}+(?!.*`)|~{3,})")
-_WRAPPED_HEADING = re.compile(r"<h([1-6])\b[^<>]*>(?:(?!</?h\1).){0,1000}+</h\1>", re.IGNORECASE | re.DOTALL)
+_WRAPPED_HEADING = re.compile(
+    r"<h([1-6])\b[^<>]*>(?:(?!</?h\1).|(?!)){0,1000}+</h\1>", re.IGNORECASE | re.DOTALL
+)
 _ATX = re.compile(r" {0,3}(#{1,6})[ \t]+(.*)")
 _UNDERLINE = re.compile(r" {0,3}(=+|-+)[ \t]*")
 _UNDERLINED = re.compile(r"\n {0,3}[=-]+[ \t\r]*(?:\n|$)")
@@ -25,11 +27,11 @@ _HTML_HEADING = re.compile(r"<h([1-6])\b[^<>]*>((?:(?!<h\1).)*?)</h\1>", re.IGNO
 _NOT_PARAGRAPH = re.compile(r" {4}|\t|\s*(?:[-*+] |\d+[.)] |[>|<]|[-=*_ ]+$)")
 _FRONT_MATTER = re.compile(r"---\r?\n(?:[\w-]+:.*\n)(?:.*\n)*?---[ \t\r]*(?:\n|$)")
 _COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
-_CODE_ELEMENT = re.compile(r"<(style|script)\b(?:(?!</?\1).)*+</\1>", re.IGNORECASE | re.DOTALL)
+_CODE_ELEMENT = re.compile(r"<(style|script)\b(?:(?!</?\1).|(?!))*+</\1>", re.IGNORECASE | re.DOTALL)
 _WRAPPED_TAG = re.compile(r"<([A-Za-z]\w{0,10})\s++[\w-]++\s*=[^<>]{0,2000}+>")
 # Marks the table of contents that a classic Notebook extension keeps in a notebook's first cell.
 _GENERATED = '<span class="tocSkip">'
-_BOLD = re.compile(r"(\*\*|__)(?:(?!\1).)++\1\*?|<(b|strong)>(?:(?!</\2).)++</\2>", re.IGNORECASE)
+_BOLD = re.compile(r"(\*\*|__)(?:(?!\1).|(?!))++\1\*?|<(b|strong)>(?:(?!</\2).|(?!))++</\2>", re.IGNORECASE)
 _WRAPPER = re.compile(r"</?(?:center|font|span|div|p|big|u|br)\b[^<>]*>", re.IGNORECASE)
 _URL = re.compile(r"https?://\S+")
 
@@ -37,7 +39,7 @@ _LAYOUT_TAG = re.compile(
     r"</?(?:a|b|i|u|p|em|br|hr|h[1-6]|div|img|big|sub|sup|font|span|code|small|center|strong"
     r"|table|tbody|t[dhr]|[uo]l|li|figure|figcaption|blockquote|details|summary"
     r"|button|tt|kbd|samp|var|mark|s|strike|del|ins|abbr|cite|q|label|section|header|nav|thead|left|right)"
-    r"""(?:\s+[\w-]+\s*=(?:[^<>"]|"[^"]*")*+)?\s*/?>""",
+    r"""(?:\s+[\w-]+\s*=(?:[^<>"]|"[^"]*"|(?!))*+)?\s*/?>""",
     re.IGNORECASE,
 )
 # An address may hold brackets, and people escape only the closing one.

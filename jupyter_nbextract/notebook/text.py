@@ -13,9 +13,9 @@ _LINE_END = r"(?:\\?\r?\n[ \t]*+|(?:\\r)?\\n)"
 _PAYLOAD = re.compile(
     rf"(data:[\w.+/;=%-]{{0,300}};base64,)(?: (?={_BASE64}{{20}}))?(?:"
     # Wrapped in lines. A short last line counts only if the URI visibly ends there.
-    rf"(?:\r?\n)?(?:{_BASE64}{{60,}}+{_LINE_END}(?={_BASE64}{{60}}|{_BASE64}*+(?:\\n)?[\"')]))++"
+    rf"(?:\r?\n)?(?:{_BASE64}{{60,}}+{_LINE_END}(?={_BASE64}{{60}}|{_BASE64}*+(?:\\n)?[\"')])|(?!))++"
     rf"{_BASE64}*+"
-    rf"|(?:[A-Za-z0-9+/=_-]++|%[0-9A-Fa-f]{{2}})*+)"
+    rf"|(?:[A-Za-z0-9+/=_-]++|%[0-9A-Fa-f]{{2}}|(?!))*+)"
 )
 
 

@@ -69,11 +69,12 @@ def read(html: str, reader: "Reader | None" = None) -> Page:
 
     reader = reader or Reader()
     parser = etree.HTMLParser(target=reader, huge_tree=True, no_network=True)
-    html, start = without_surrogates(html).replace("\0", ""), 0
+    start = 0
     while start < len(html):
         end = html.find("<", start + _CHUNK_CHARACTERS)
         end = len(html) if end < 0 else end
-        parser.feed(html[start:end])
+        # Before libxml2 2.14, which lxml's Windows wheels lack, `</html>` would end the reading.
+        parser.feed(without_surrogates(html[start:end]).replace("\0", "").replace("</html>", "") or " ")
         start = end
         # A stray end tag makes libxml2 look through every open element, so too many are closed.
         if reader.depth > MAX_HTML_DEPTH or start == len(html):

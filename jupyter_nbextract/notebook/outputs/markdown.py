@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from markdown_it.token import Token
 
 _BASE64_URI = re.compile(
-    r"data:image/[\w.+;=-]{1,100};base64, ?[\w+/=%-]++(?:\r?\n[\w+/=%]++)*+(?=\s*[\"')>])|"
+    r"data:image/[\w.+;=-]{1,100};base64, ?[\w+/=%-]++(?:\r?\n[\w+/=%]++|(?!))*+(?=\s*[\"')>])|"
     r"data:image/[\w.+;=-]{1,100};base64, ?[\w+/=%-]++"
 )
 _ATTACHMENT = re.compile(r"attachment:([^\n\"'<>]{1,300})")

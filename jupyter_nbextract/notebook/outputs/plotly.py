@@ -12,7 +12,7 @@ from .specs import Script, chart
 MEDIA_TYPE = "application/vnd.plotly.v1+json"
 
 _CALL = re.compile(
-    r"""Plotly\.(?:newPlot|plot|react)\(\s*+(?:[^,()]|\([^()]{0,200}\)){1,200}+,\s*(?=\[|\{\s*"|[\w$]+\s*[,)])"""
+    r"""Plotly\.(?:newPlot|plot|react)\(\s*+(?:[^,()]|\([^()]{0,200}\)|(?!)){1,200}+,\s*(?=\[|\{\s*"|[\w$]+\s*[,)])"""
 )
 _COMMA = re.compile(r"\s*,\s*")
 # R's htmlwidgets keep the figure in a script of JSON.

@@ -9,11 +9,11 @@ _MODIFIER = (
     rb"(?:async|export|default|pub|public|private|protected|internal|static|abstract|mutable|case|override)"
 )
 _LINE = rb"""[ \t]*+ (?:
-    (?: MODIFIER [ ] )*+
+    (?: MODIFIER [ ] | (?!) )*+
         (?: def | class | function | struct | macro | func | fun | fn | interface | enum | trait )
         [ ]++ (?: [\w.]+ \. )? (NAME)
   # C# and Java
-  | (?: public | private | protected | static | void ) [ ] (?: [\w<>\[\],?]++ [ ] ){0,4}+ (NAME) \(
+  | (?: public | private | protected | static | void ) [ ] (?: [\w<>\[\],?]++ [ ] | (?!) ){0,4}+ (NAME) \(
   | (?: (?: const | let | var ) [ ] )? ( [\w.\x80-\xf4]++ ) (?:
       # R, Python and JavaScript
         [ ]*+ (?: <- | = ) [ ]*+ (?: function \b | lambda \b | \\\( | \( [\w, ]*+ \) [ ]*+ => )

@@ -12,9 +12,9 @@ from ...thumbnail import MARKER
 from .header import Header, find_header
 from .languages import Syntax
 
-_STRING = r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'"""
+_STRING = r""""(?:[^"\\]|\\.|(?!))*+"|'(?:[^'\\]|\\.|(?!))*+'"""
 _OPTION = re.compile(
-    rf"""(?<![\w.@/-])([\w.@/-]++)\s*+=\s*+({_STRING}|(?:c\(|[\[{{])(?:{_STRING}|[^\]}})"'])*+.?|[^\s,]*+)"""
+    rf"""(?<![\w.@/-])([\w.@/-]++)\s*+=\s*+({_STRING}|(?:c\(|[\[{{])(?:{_STRING}|[^\]}})"']|(?!))*+.?|[^\s,]*+)"""
 )
 _WANTED = {
     "tags",

@@ -93,10 +93,10 @@ def unquoted(lines: list[str], start: int, syntax: Syntax) -> Iterator[int]:
 
 @cache
 def _tokens(comment: str, quotes: tuple[str, str]) -> re.Pattern[str]:
-    short_string = r""""(?:[^"\\]|\\.)*+"?|'(?:[^'\\]|\\.)*+'?"""
+    short_string = r""""(?:[^"\\]|\\.|(?!))*+"?|'(?:[^'\\]|\\.|(?!))*+'?"""
     return re.compile("|".join([re.escape(comment) + ".*", *quotes, short_string]))
 
 
 @cache
 def _closing(quote: str) -> re.Pattern[str]:
-    return re.compile(rf"(?:\\.|(?!{quote}).)*+{quote}")
+    return re.compile(rf"(?:\\.|(?!{quote}).|(?!))*+{quote}")

@@ -31,4 +31,4 @@ def with_magics(lines: list[str], syntax: Syntax) -> list[str]:
 def commented_magic(syntax: Syntax) -> re.Pattern[str]:
     comment = re.escape(syntax.comment)
     magic = _MAGICS.get(str(syntax.language), "(?!)" if syntax.comment == "%" else "%{1,3}[a-zA-Z]")
-    return re.compile(rf"(\s*+){comment} ?(?=(?:{comment} ?)*+(?:{magic}))")
+    return re.compile(rf"(\s*+){comment} ?(?=(?:{comment} ?|(?!))*+(?:{magic}))")
