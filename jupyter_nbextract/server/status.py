@@ -11,6 +11,10 @@ from .base import Handler
 
 
 class StatusHandler(Handler):
+    def compute_etag(self) -> str | None:  # type: ignore[override]
+        """JupyterHub's proxy takes any 200 for activity, but not a 304."""
+        return web.RequestHandler.compute_etag(self)
+
     def update_api_activity(self) -> None:
         """It is polled, and must not keep an idle server from being culled."""
 

@@ -1,14 +1,11 @@
 """A sample notebook, a server to send it to, and the command line in a folder of its own."""
 
-import fcntl
 import os
-import pty
 import shutil
 import socket
 import struct
 import subprocess
 import sys
-import termios
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from types import SimpleNamespace
@@ -85,7 +82,13 @@ class CommandLine:
             self.environment.pop(name, None)
 
     def start(self, *arguments, **streams):
-        command = ["jupyter", "nbextract", *map(str, arguments)]
+        # Under Wine the package is on the path, but has no installed command.
+        program = (
+            ["jupyter", "nbextract"]
+            if os.name == "posix"
+            else [sys.executable, "-m", "jupyter_nbextract.cli"]
+        )
+        command = [*program, *map(str, arguments)]
         return subprocess.Popen(command, cwd=self.folder, env=self.environment, **streams)
 
     def __call__(self, *arguments, stdin=b""):
@@ -93,12 +96,18 @@ class CommandLine:
         with self.start(*arguments, **pipes) as process:
             data, errors = process.communicate(stdin)
         assert b"Traceback" not in errors, errors.decode()
-        return SimpleNamespace(
-            code=process.returncode, data=data, out=data.decode(errors="replace"), err=errors.decode()
-        )
+        out, err = (text.decode(errors="replace") for text in (data, errors))
+        if os.name == "nt":
+            # Its own line ends and separators are right there. JSON has neither.
+            out, err = (
+                text if text.startswith("{") else text.replace("\r\n", "\n").replace("\\", "/")
+                for text in (out, err)
+            )
+        return SimpleNamespace(code=process.returncode, data=data, out=out, err=err)
 
     def terminal(self, columns=100, lines=30):
         """Both ends of a new terminal."""
+        fcntl, pty, termios = map(pytest.importorskip, ("fcntl", "pty", "termios"))
         screen, device = pty.openpty()
         fcntl.ioctl(device, termios.TIOCSWINSZ, struct.pack("4H", lines, columns, 0, 0))
         return screen, device

@@ -7,6 +7,7 @@ import re
 import select
 import signal
 import subprocess
+import sys
 
 import psutil
 import pytest
@@ -86,6 +87,7 @@ def test_each_notebook_gets_a_folder_for_its_images(cli):
     assert saved == [png("red"), png("blue")]
 
 
+@pytest.mark.skipif(os.name != "posix", reason="needs named pipes")
 @pytest.mark.parametrize("count", [3, 30])
 def test_one_bad_file_never_ends_a_run(cli, count):
     many(cli.folder, count)
@@ -107,7 +109,7 @@ def test_a_file_that_crashes_its_worker_never_ends_a_run(cli, tmp_path):
     many(cli.folder)
     crash = "lambda event, args: event == 'open' and str(args[0]).endswith('007.ipynb') and os._exit(9)"
     write(tmp_path / "site" / "sitecustomize.py", f"import os, sys; sys.addaudithook({crash})".encode())
-    cli.environment["PYTHONPATH"] = str(tmp_path / "site")
+    cli.environment["PYTHONPATH"] = os.pathsep.join([str(tmp_path / "site"), *sys.path])
     result = cli("export", ".")
     statuses = [json.loads(line)["jupyter:status"] for line in result.out.splitlines()]
     assert statuses == ["success"] * 7 + ["failed"] + ["success"] * 22
@@ -202,6 +204,7 @@ def test_ignoring_one_fault_does_not_hide_the_next(cli, sample):
     assert (result.code, result.out) == (0, "")
 
 
+@pytest.mark.skipif(os.name != "posix", reason="needs a terminal, and names with control characters")
 @pytest.mark.parametrize(
     "line",
     [
@@ -258,6 +261,7 @@ def test_progress_shows_on_a_terminal_and_is_wiped(cli, size):
     assert not shown.rpartition("\n")[2].rstrip("\r").rpartition("\r")[2].strip()
 
 
+@pytest.mark.skipif(os.name != "posix", reason="needs signals")
 @pytest.mark.parametrize(("ending", "exit_code"), [("reader leaves", 0), ("interrupt", 130)])
 def test_long_work_uses_all_cores_and_ends_quietly(cli, ending, exit_code):
     with stalled_export(cli, stderr=subprocess.PIPE) as process:

@@ -6,6 +6,7 @@ import signal
 import subprocess
 from datetime import datetime
 
+import psutil
 import pytest
 from support.live import LiveServer
 from support.notebooks import code, markdown, notebook, write
@@ -94,6 +95,19 @@ def test_an_index_that_cannot_be_written_is_exit_code_2(cli, library):
     assert (result.code, "index_dir" in result.err) == (2, True)
 
 
+def test_a_killed_watcher_leaves_no_worker(cli, library):
+    with cli.start("index", "--watch", stdout=subprocess.PIPE) as process:
+        try:
+            process.stdout.readline()
+            write(cli.folder / "new.ipynb", notebook(code("fresh")))
+            assert any(line.startswith(b"4 notebooks indexed") for line in process.stdout)
+            workers = psutil.Process(process.pid).children()
+        finally:
+            process.kill()
+    assert workers and not psutil.wait_procs(workers, timeout=20)[1]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs signals")
 def test_index_can_keep_watching(cli, library):
     with cli.start("index", "--watch", stdout=subprocess.PIPE) as process:
         try:

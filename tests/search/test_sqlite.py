@@ -1,4 +1,5 @@
 import hashlib
+import os
 import sqlite3
 import stat
 from contextlib import closing
@@ -28,6 +29,7 @@ def library(tmp_path):
     )
 
 
+@pytest.mark.skipif(os.name != "posix", reason="Windows keeps the cache folder private by other means")
 def test_only_the_owner_can_read_the_index(library):
     file = index_file(library.settings)
     assert [stat.S_IMODE(path.stat().st_mode) for path in (file, file.parent)] == [0o600, 0o700]

@@ -62,6 +62,8 @@ class LiveServer:
             "--ServerApp.port_retries=0",
             "--ServerApp.allow_root=True",
             "--no-browser",
+            # Under Wine the package is only on the path.
+            *(["--ServerApp.jpserver_extensions=jupyter_nbextract=True"] if os.name == "nt" else []),
             f"--ServerApp.root_dir={root}",
             f"--ServerApp.base_url={base_url}",
             f"--IdentityProvider.token={self.token}",

@@ -29,8 +29,10 @@ const BUSY_RETRIES = 3;
 export class Client {
   constructor(private readonly _settings: ServerConnection.ISettings) {}
 
-  status(): Promise<IStatus> {
-    return this._json('status', {}, { background: true });
+  /** Revalidated, since JupyterHub's proxy takes every 200 for activity, but no 304. */
+  async status(): Promise<IStatus> {
+    const response = await this._request('status', {}, { background: true }, { cache: 'no-cache' });
+    return (await response.json()) as IStatus;
   }
 
   search(request: ISearchRequest, options: IRequestOptions): Promise<IPage<INotebookHit>> {
