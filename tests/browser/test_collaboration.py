@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import sys
 from pathlib import Path
 
@@ -24,11 +25,20 @@ def shared_server(request, chromium, tmp_path_factory):
         plots = (code(f"plot({colour})", display(png(colour)), id=colour) for colour in ("red", "blue"))
         write(root / f"{app}/both.ipynb", notebook(code("s = '🙂'; tide(s)", id="first"), *plots, minor=5))
         write(root / f"{app}/closed.ipynb", notebook(code("tide(1)")))
-    env = {"JUPYTER_PATH": f"{sys.prefix}/share/jupyter", "JUPYTER_CONFIG_PATH": f"{sys.prefix}/etc/jupyter"}
+    prefixes = [Path(home, request.param), sys.prefix]
+    env = {
+        name: os.pathsep.join(f"{prefix}/{folder}/jupyter" for prefix in prefixes)
+        for name, folder in [("JUPYTER_PATH", "share"), ("JUPYTER_CONFIG_PATH", "etc")]
+    }
+    if request.param == "3":
+        # The other extensions beside ours are built for a newer JupyterLab than this one.
+        ours = "labextensions/jupyter-nbextract"
+        shutil.copytree(f"{sys.prefix}/share/jupyter/{ours}", state / "share" / ours)
+        env["JUPYTER_PATH"] = str(state / "share")
     options = for_both_apps(expose_app_in_browser=True, notebook_starts_kernel=False)
     # Nothing is saved, so an edit that went through the file would show by what it lost.
     options.append("--YDocExtension.document_save_delay=3600")
-    python = Path(home, request.param, "bin/python")
+    python = Path(prefixes[0], "bin/python")
     with LiveServer(root, state, app="jupyterlab", args=options, env=env, python=python) as server:
         server.wait_idle()
         yield server

@@ -1,8 +1,12 @@
 """What the server tells Replace: where a term is as typed, and how a text notebook takes an edit."""
 
+from contextlib import closing
+
 import jupytext
 import pytest
-from support.notebooks import code, dumps, markdown, notebook
+import websocket
+from support.live import LiveServer, eventually
+from support.notebooks import code, dumps, markdown, notebook, write
 
 from jupyter_nbextract.errors import BadQuery, DamagedInput
 from jupyter_nbextract.replace.occurrences import occurrences
@@ -96,3 +100,27 @@ def test_a_pair_is_one_notebook_unless_its_text_has_fallen_behind(text, text_age
 def test_too_many_occurrences_are_refused():
     sources = from_editor("a.ipynb", (CellSource("code", "old\n" * (MAX_OCCURRENCES + 1)),))
     assert preview(parse("old"), [Member(sources, 0)]).obstacle == "too-many"
+
+
+def test_the_route_knows_of_unsaved_work_and_of_other_browsers(tmp_path):
+    write(tmp_path / "root/sub/a.ipynb", notebook(code("import numpy\nold()")))
+    with LiveServer(tmp_path / "root", tmp_path / "home") as server:
+        server.wait_idle()
+
+        def ask(q, opened=None, **params):
+            body = {"open": {"sub/a.ipynb": [{"kind": "code", "source": opened}]} if opened else {}}
+            return server.request("POST", "replace/preview/sub/a.ipynb", params={"q": q, **params}, json=body)
+
+        assert len(ask("new imports:numpy", "new, new", unlisted=True).json()["occurrences"]) == 2
+        for q, folder in ("new imports:pandas", ""), ("new -numpy", ""), ("new", "other"):
+            assert ask(q, "new", unlisted=True, folder=folder).status_code == 404
+        assert ask("two words").json()["reason"] == "not-one-term"
+
+        session = {"path": "sub/a.ipynb", "type": "notebook", "kernel": {"name": "python3"}}
+        kernel = server.session.post(f"{server.url}api/sessions", json=session, timeout=120).json()["kernel"]
+        assert ask("old").json()["obstacle"] is None
+        url = f"ws://127.0.0.1:{server.port}/api/kernels/{kernel['id']}/channels?token={server.token}"
+        with closing(websocket.create_connection(url, timeout=120, http_no_proxy=["127.0.0.1"])):
+            eventually(lambda: ask("old").json()["obstacle"] == "open-elsewhere")
+            assert ask("old", "old()").json()["obstacle"] is None
+        eventually(lambda: ask("old").json()["obstacle"] is None)

@@ -34,7 +34,7 @@ export async function sharedDocument(
   const [type, format] = asNotebook ? (['notebook', 'json'] as const) : (['file', 'text'] as const);
   const model = contents
     .getSharedModelFactory(path, { contentProviderId })
-    ?.createNew({ path, format, contentType: type, collaborative: true });
+    ?.createNew({ path: contents.localPath(path), format, contentType: type, collaborative: true });
   if (!model) {
     throw new Skip('open-elsewhere');
   }

@@ -52,7 +52,8 @@ export class PageDocuments extends Model implements IPageDocuments {
 
   edit(path: string, expected: Content, edits: IEdit[]): void {
     const { model, contentsModel } = this._find(path);
-    if (model.readOnly || contentsModel?.writable === false) {
+    // JupyterLab 4.3 calls every shared document's file not writable.
+    if (model.readOnly || (contentsModel?.writable === false && !model.collaborative)) {
       throw new Skip('read-only');
     }
     editModel(model.sharedModel, expected, edits);

@@ -36,7 +36,7 @@ export function SearchPanel({ model }: { model: SearchModel }): JSX.Element {
 
   return (
     <>
-      <PanelHeader title={trans.__('Search Notebooks')}>
+      <PanelHeader title={trans.__('Search')}>
         {addOn && <addOn.Action />}
         {actions.map(({ id, icon }) => (
           <IconButton
