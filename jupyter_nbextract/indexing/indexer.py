@@ -44,10 +44,9 @@ class Indexer:
         ipynb_first = settings.rules.text_notebooks and scan_interval is not None
         self._scheduler = Scheduler(workers, scan_interval, ipynb_first=ipynb_first)
         # One more than the writers, so that a scan never waits behind a long batch.
-        # On a hub, where every server's memory counts hundreds of times, it may.
-        self._pool = Pool(
-            workers if settings.collections else workers + 1, settings.limits, niceness=_NICENESS
-        )
+        # It may on a hub, where every server's memory counts hundreds of times, and in a single run.
+        spare = not settings.collections and scan_interval is not None
+        self._pool = Pool(workers + spare, settings.limits, niceness=_NICENESS)
         self._watches = WatchManager(settings, log, self.request_scan) if watch else None
         self._links: dict[str, FolderLink] = {}
         self._pairing = Pairing()

@@ -15,7 +15,7 @@ from ..indexing.indexer import Indexer
 from ..search.meaning.store import Embedding
 from ..workers.pool import cores
 
-_TICK_SECONDS, _IDLE_TICK_SECONDS, _PUBLISH_RETRY_SECONDS = 0.01, 0.5, 5.0
+_IDLE_TICK_SECONDS, _PUBLISH_RETRY_SECONDS = 0.5, 5.0
 
 # Takes how many notebooks are done, and of how many.
 Progress = Callable[[int, int], None]
@@ -92,10 +92,15 @@ async def follow_index(
 
 
 async def _settle(indexer: Indexer, progress: Progress) -> None:
-    before = indexer.written
-    while indexer.busy:
-        progress(indexer.written - before, indexer.written - before + indexer.pending)
-        await asyncio.sleep(_TICK_SECONDS)
+    before, changed = indexer.written, asyncio.Event()
+    indexer.followers.append(changed.set)
+    try:
+        while indexer.busy:
+            progress(indexer.written - before, indexer.written - before + indexer.pending)
+            changed.clear()
+            await changed.wait()
+    finally:
+        indexer.followers.remove(changed.set)
 
 
 def _update(indexer: Indexer, read: int) -> Update:

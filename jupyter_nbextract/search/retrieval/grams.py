@@ -3,6 +3,7 @@
 from array import array
 from collections.abc import Collection, Iterable
 from itertools import filterfalse
+from operator import add
 
 GRAM = 3
 
@@ -15,10 +16,10 @@ def trigrams(runs: Iterable[str]) -> set[str]:
 
 def all_grams(runs: Collection[str]) -> str:
     """Every piece of one, two or three characters, with spaces between. A few come twice."""
-    others = list(filterfalse(str.isascii, runs))
-    text = "  ".join(others) + " "
-    rest = {text[start : start + GRAM] for start in range(len(text))} if others else set()
-    rest.update([gram[:2] for gram in rest], text)
+    text = "  ".join(filterfalse(str.isascii, runs))
+    pairs = map(add, text, text[1:])
+    triples = map(add, map(add, text, text[1:]), text[2:])
+    rest = {*text, *pairs, *triples}
     return " ".join([_ascii_grams("  ".join(filter(str.isascii, runs)).encode() + b"  "), *rest])
 
 
@@ -36,8 +37,8 @@ def _ascii_grams(text: bytes) -> str:
         for offset in range(GRAM):
             laid_out[offset::4] = piece[offset : offset + count]
         distinct.update(memoryview(laid_out).cast("I"))
-    triples = array("I", distinct).tobytes()
-    shortened = bytearray(triples)
-    shortened[2::4] = b" " * len(distinct)
-    pairs = array("I", set(memoryview(shortened).cast("I"))).tobytes()
-    return " ".join([triples.decode(), pairs.decode(), *set(triples[::4].decode())])
+    triples = bytearray(array("I", list(distinct)))
+    pairs = triples.copy()
+    pairs[2::4] = b" " * len(distinct)
+    new_pairs = array("I", list(set(memoryview(pairs).cast("I")) - distinct)).tobytes()
+    return " ".join([triples.decode(), new_pairs.decode(), *set(triples[::4].decode())])

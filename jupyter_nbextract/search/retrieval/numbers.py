@@ -15,7 +15,9 @@ _FEWEST_DIGITS, _MOST_DIGITS = 4, 8
 _IN_NUMBER = bytes(ord("0" if byte in _SPELLING else " ") for byte in range(256))
 _NUMBER = re.compile(b"0" * NUMBER_GRAM + b"0*")
 _LETTER_OR_DIGIT = bytes.maketrans((string.ascii_lowercase + string.digits).encode(), b"a" * 26 + b"0" * 10)
-_NUMBERED_NAME = re.compile(b"a%b0{0,%d}" % (b"0" * _FEWEST_DIGITS, _MOST_DIGITS - _FEWEST_DIGITS))
+# Digits are far rarer than letters, so they are sought first.
+_DIGITS = b"0" * _FEWEST_DIGITS
+_NUMBERED_NAME = re.compile(b"%b(?<=a%b)0{0,%d}" % (_DIGITS, _DIGITS, _MOST_DIGITS - _FEWEST_DIGITS))
 
 
 def number_grams(text: bytes) -> set[str]:
@@ -35,7 +37,7 @@ def numbered_names(folded: bytes) -> Iterator[str]:
     """For names like `run_0042` and `SRR1234567`: the last letter, with the first digits of the number."""
     joined = folded.translate(None, b"_-")
     found = _NUMBERED_NAME.finditer(joined.translate(_LETTER_OR_DIGIT))
-    return (joined[slice(*match.span())].decode() for match in found)
+    return (joined[match.start() - 1 : match.end()].decode() for match in found)
 
 
 def beginnings(name: str) -> Iterator[str]:

@@ -45,7 +45,7 @@ _TOKEN = re.compile(
 _INDENTED_CODE = re.compile(rb"(?:\n++(?: {4}|\t)[^\n]*+)++")
 _WHITESPACE = re.compile(r"\s")
 _LONE_SPACE = re.compile(rb" (?![ \t\n])")
-_INLINE_MARKUP = re.compile(rb"[*_~`\[<&\\]")
+_INLINE_MARKUP = b"*_~`[<&\\"
 _DEFINED_LABEL = re.compile(rb"\n {0,3}\[([^\[\]\n]++)\]:")
 _SPACING_TAG = re.compile(rb"br|p|div|li|t[dhr]|h[1-6r]", re.IGNORECASE)
 # Neither is in any UTF-8.
@@ -100,7 +100,7 @@ class Joins(NamedTuple):
 
 
 def joins(folded: bytes) -> Joins | None:
-    if not _INLINE_MARKUP.search(folded):
+    if len(folded.translate(None, _INLINE_MARKUP)) == len(folded):
         return None
     marked: list[bytes] = []
     position = 0
@@ -108,7 +108,8 @@ def joins(folded: bytes) -> Joins | None:
         marked += folded[position:start], shown if shown.isspace() else _OPEN + shown + _CLOSE
         position = end
     marked.append(folded[position:])
-    text = b" ".join([word for word in b"".join(marked).split() if _OPEN[0] in word])
+    mark = _OPEN[0]
+    text = b" ".join([word for word in b"".join(marked).split() if mark in word])
     seen, broken = text.translate(None, _OPEN + _CLOSE).split(b" "), _MARKED.sub(_OPEN, text).split(b" ")
     found = [pair for pair in zip(seen, broken, strict=True) if pair[0] not in pair[1]]
     return Joins(*map(b" ".join, zip(*found, strict=True))) if found else None
@@ -191,8 +192,9 @@ class _Scanner:
     def emphasis(self, token: Token, start: int, end: int) -> None:
         text = self._text
         mark = text[start : start + 1]
-        before = _sort(character_before(text, start))
-        after = _sort(character_at(text, end))
+        before, after = _ASCII_SORTS.get(text[start - 1 : start]), _ASCII_SORTS.get(text[end : end + 1])
+        if before is None or after is None:
+            before, after = _sort(character_before(text, start)), _sort(character_at(text, end))
         # A mark leans towards a letter rather than punctuation, and towards either rather than a space.
         can_open, can_close = after and after >= before, before and before >= after
         if mark == b"_" and before == after == _LETTER:
@@ -250,3 +252,6 @@ def _sort(character: str) -> int:
     if not character or character.isspace():
         return _SPACE
     return _PUNCTUATION if unicodedata.category(character)[0] in "PS" else _LETTER
+
+
+_ASCII_SORTS = {bytes([byte]): _sort(chr(byte)) for byte in range(128)}
