@@ -88,6 +88,7 @@ class SqliteIndex:
 
     def _create(self) -> None:
         self._db.execute("PRAGMA page_size = 8192")
+        self._db.execute("PRAGMA auto_vacuum = INCREMENTAL")
         self._db.execute("BEGIN IMMEDIATE")
         if self._version() != FORMAT_VERSION:
             if self._db.execute("SELECT 1 FROM sqlite_master").fetchone():
@@ -192,7 +193,7 @@ class SqliteIndex:
         sql = "SELECT id FROM notebooks WHERE path IS NULL ORDER BY id LIMIT ?"
         keys = [key for (key,) in self._db.execute(sql, [_COMPACT_BATCH])]
         if not keys:
-            return self._merge()
+            return self._merge() or self._shrink()
         details = dict(self.load(keys, "detail"))
         token_lists = {
             key: tokens_of({"text": text, "detail": details[key]})
@@ -216,6 +217,14 @@ class SqliteIndex:
         before = self._db.total_changes
         self._db.execute("INSERT INTO tokens (tokens, rank) VALUES ('merge', ?)", [_MERGED_PAGES])
         return self._db.total_changes - before > 1
+
+    def _shrink(self) -> bool:
+        """Merging leaves up to a quarter of the file unused. Say if any of it was given back."""
+        (before,) = self._db.execute("PRAGMA freelist_count").fetchone()
+        if before:
+            # Each step of this statement frees one page, and only a script is stepped to its end.
+            self._db.executescript(f"PRAGMA incremental_vacuum({_MERGED_PAGES})")
+        return bool(self._db.execute("PRAGMA freelist_count").fetchone()[0] < before)
 
     def candidates(self, plan: Plan) -> Iterator[Candidate]:
         always = plan.certain == EVERY
