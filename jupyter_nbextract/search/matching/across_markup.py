@@ -15,6 +15,8 @@ from ..text.utf8 import Span
 from .finders import Substring, Word
 
 _MARKDOWN = KINDS.index("markdown")
+# Unlike a tag, a link's target or an entity.
+_HIDES_NO_LETTER = rb"[*_~`\[> \t\n]"
 
 
 class AcrossMarkup:
@@ -31,9 +33,8 @@ class AcrossMarkup:
         if len(words) > 1:
             # A word of the phrase, and then anything but one plain space.
             leading = b"|".join(map(re.escape, dict.fromkeys(words[:-1])))
-            suspects.append(
-                b"(?:%b)(?:[%b]| [%b])" % (leading, *map(re.escape, (MARKUP_BYTES[:-1], MARKUP_BYTES)))
-            )
+            markup = b"[%b]| [%b]" % (re.escape(MARKUP_BYTES[:-1]), re.escape(MARKUP_BYTES))
+            suspects.append(b"(?:%b)%b(?:%b)" % (leading, _unless_another_word(words[1:]), markup))
         if isinstance(finder, Word):
             # An underscore belongs to a word, unless it is emphasis.
             suspects.append(b"_%b|%b_" % (re.escape(words[0]), re.escape(words[-1])))
@@ -73,3 +74,11 @@ class AcrossMarkup:
             following = bisect_right(ends, start)
             if following == len(typed) or typed[following][0] >= end:
                 yield offset + start, offset + end
+
+
+def _unless_another_word(following: list[bytes]) -> bytes:
+    """A lookahead that fails if the next letter on screen is plainly not the first of one of these words."""
+    initials = [word[:1] for word in following]
+    if not all(map(bytes.isalnum, initials)):
+        return b""
+    return rb"(?!%b{0,8}+[^\W_%b])" % (_HIDES_NO_LETTER, b"".join(initials))
