@@ -50,6 +50,8 @@ def bad_argument(name: str, expected: str) -> errors.BadArgument:
 
 class Handler(APIHandler):
     auth_resource = "contents"
+    # The page cancels requests all the time, and Jupyter logs any 4xx as a warning.
+    abandoned_status = 204
 
     def initialize(self, started: Callable[[], tuple[Service, ManagedStorage]]) -> None:
         # Not every host of an extension calls its start hook, so a request may be what starts it.
@@ -100,8 +102,8 @@ class Handler(APIHandler):
         return task.result()
 
     def abandon(self) -> NoReturn:
-        """End a request whose caller has left. That is routine, and Jupyter logs any 4xx as a warning."""
-        self.set_status(HTTPStatus.NO_CONTENT, "Client Closed Request")
+        """End a request whose caller has left."""
+        self.set_status(self.abandoned_status, "Client Closed Request")
         raise web.Finish
 
     def on_connection_close(self) -> None:

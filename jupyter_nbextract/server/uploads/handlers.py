@@ -30,6 +30,8 @@ _DRAINED_BYTES = 256 * MIB
 class UploadHandler(Handler):
     # The verb whose body is wanted. Any other's is let pass.
     body_method: str | None = None
+    # A lost upload is worth a warning. This is the status that proxies log for one.
+    abandoned_status = 499
     _spool: Spool | None = None
     _refused = False
     _admitted = False
