@@ -24,16 +24,16 @@ MARKUP_BYTES = b"*_~`[]!<&\\\n\t "
 # mark gives up at the next opening one, or the cost would be quadratic.
 _TOKEN = re.compile(
     rb"""
-      \n (?P<blank> (?: [ \t>]*+ \n )*+ ) (?P<indent> [ \t>]*+ )
+      \n (?P<blank> (?: [ \t>]*+ \n | (?!) )*+ ) (?P<indent> [ \t>]*+ )
         (?P<item> (?: [-*+] | \d{1,9}[.)] ) [ \t]++ )?
         (?: (?P<fence> `{3,}+ (?! [^\n`]*` ) | ~{3,}+ )
           | (?P<alone> \#++[ \t] | \| | [-=]++ [ \t]*+ (?=\n) ) )?
     | `(?P<ticks> `*+ )
-        (?: (?P<code> (?: [^`\n]++ | \n(?!\n) | (?!`(?P=ticks)(?!`)) `++ ){1,40}+ ) `(?P=ticks) )?
+        (?: (?P<code> (?: [^`\n]++ | \n(?!\n) | (?!`(?P=ticks)(?!`)) `++ | (?!) ){1,40}+ ) `(?P=ticks) )?
     | \$ (?: \$ [^$]++ \$\$ | [^$\n]++ \$ )
     | \*\**+ | __*+ | ~~
     | \[ | !\[
-    | \] (?P<target> \( (?: [^()\n] | \( [^()\n]*+ \) )*+ \) | \[ [^\[\]\n]*+ \] )?
+    | \] (?P<target> \( (?: [^()\n] | \( [^()\n]*+ \) | (?!) )*+ \) | \[ [^\[\]\n]*+ \] )?
     | < (?: !-- .*? (?:-->|\Z) | (?P<address> \w++[:@][^\s<>]++ ) >
         | /? (?P<tag> [a-zA-Z]\w*+ ) (?:\s[^<>]*+)? /? > )
     | & \#?\w{1,10}+ ;
@@ -42,7 +42,7 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE | re.DOTALL,
 )
-_INDENTED_CODE = re.compile(rb"(?:\n++(?: {4}|\t)[^\n]*+)++")
+_INDENTED_CODE = re.compile(rb"(?:\n++(?: {4}|\t)[^\n]*+|(?!))++")
 _WHITESPACE = re.compile(r"\s")
 _LONE_SPACE = re.compile(rb" (?![ \t\n])")
 _INLINE_MARKUP = b"*_~`[<&\\"
