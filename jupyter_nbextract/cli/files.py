@@ -121,7 +121,8 @@ def _targets(paths: list[str], arguments: Namespace) -> list[Target]:
 
 
 def _notebooks_in(folder: str, arguments: Namespace) -> Iterator[Target]:
-    from ..config.settings import Rules, Settings
+    from ..config.exclusion import Rules
+    from ..config.settings import Settings
     from ..files.fingerprint import twin_in
     from ..files.selection import notebooks_on_disk
 

@@ -10,7 +10,8 @@ from traitlets.config import Config, Configurable
 from ..notebook.limits import Limits
 from ..notebook.model import Fallback
 from .credentials import conceal, split_login
-from .settings import DEFAULT_EXCLUDE, DEFAULT_UPLOAD_BYTES, Cluster, Rules, Settings, contents_path
+from .exclusion import DEFAULT_EXCLUDE, Rules
+from .settings import DEFAULT_UPLOAD_BYTES, Cluster, Settings, contents_path
 
 
 class Options(Configurable):

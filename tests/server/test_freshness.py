@@ -12,7 +12,7 @@ import pytest
 from support.live import LiveServer, eventually
 from support.notebooks import code, notebook, write
 
-from jupyter_nbextract.config.settings import Rules
+from jupyter_nbextract.config.exclusion import Rules
 from jupyter_nbextract.files.disks import is_on_network
 
 
