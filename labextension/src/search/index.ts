@@ -26,7 +26,9 @@ export function addSearch(
       if (typeof inFolder === 'boolean') {
         model.inFolder = inFolder;
       }
-      app.shell.activateById(panel.id);
+      if (!panel.isVisible) {
+        app.shell.activateById(panel.id); // Notebook 7.3 would close a panel that is showing.
+      }
       panel.activate();
     }
   });
