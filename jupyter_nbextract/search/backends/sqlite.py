@@ -58,8 +58,6 @@ _SCHEMA = (
         list, content='', columnsize=0, detail=none, tokenize="ascii tokenchars '_$'")""",
     "INSERT INTO tokens (tokens, rank) VALUES ('automerge', 8)",
     "INSERT INTO tokens (tokens, rank) VALUES ('usermerge', 2)",
-    # A batch's tokens then make one segment. With the default of 1 MiB they make three, to be merged later.
-    "INSERT INTO tokens (tokens, rank) VALUES ('hashsize', 4194304)",
     "CREATE TABLE verdicts (path TEXT PRIMARY KEY, verdict TEXT) WITHOUT ROWID",
     "CREATE TABLE state (epoch TEXT, revision INTEGER, notebooks INTEGER)",
     f"PRAGMA user_version = {FORMAT_VERSION}",
