@@ -1,5 +1,7 @@
 """A result leads to the very place, or says why it cannot."""
 
+import json
+
 from browser.samples import RED, plot
 from playwright.sync_api import expect
 from support.notebooks import SVG, code, display, markdown, notebook, stream, write
@@ -35,6 +37,14 @@ SEEN = [
     (code("fail()", FAILURE), "slack_line", "slack_line"),
     (code("many()", *(shows(text_plain=f"item{n}.") for n in range(80))), "item69", "item69"),
 ]
+DEEP = [f"depth_{n:03} = {n}" for n in range(150)]
+LOG = [f"batch {n} of a very long run\n" for n in range(60_000)]
+# JupyterLab adds cells in idle moments. This holds it where it is until `resume()`.
+NEVER_IDLE = """() => {
+  const [request, held] = [requestIdleCallback, []];
+  window.requestIdleCallback = callback => held.push(callback);
+  window.resume = () => (window.requestIdleCallback = request) && held.forEach(one => request(one));
+}"""
 
 
 def populate(root):
@@ -44,6 +54,9 @@ def populate(root):
     cells[28] = logged | {"metadata": {"scrolled": True}}
     cells[33] = code("vector()", display(SVG))
     write(root / "figures/long.ipynb", notebook(*cells))
+    write(root / "deep.ipynb", notebook(*map(code, DEEP)))
+    write(root / "formula.ipynb", notebook(code("pressure()", shows(text_latex=r"$p = \rho_w g h$"))))
+    write(root / "log.ipynb", notebook(code("train()", stream("".join(LOG)))))
     write(root / "branch.ipynb", notebook(code("first = 1"), code("second = 2")))
     write(root / "kernel.ipynb", notebook(*cells[:25], code("petrel = 1")))
 
@@ -131,3 +144,66 @@ def test_a_jump_outlasts_a_scroll_while_loading_and_the_kernel_dialog(lab):
     expect(lab.active_cell).to_be_in_viewport()
     lab.page.keyboard.press("Escape")
     expect_selected(lab, "petrel")
+
+
+def test_one_can_work_at_once_after_a_jump_past_cells_that_are_not_drawn(lab, root):
+    keys, cells = lab.page.keyboard, lab.page.locator(".jp-Notebook .jp-Cell")
+    lab.page.evaluate(NEVER_IDLE)
+    for word in ["depth_140", "depth_110"]:
+        open_best(lab, word)
+        expect_selected(lab, word)
+    assert cells.count() < len(DEEP)
+
+    keys.press("End")
+    lab.run("notebook:insert-cell-below")
+    lab.run("notebook:enter-edit-mode")
+    expect(lab.active_cell.get_by_role("textbox")).to_be_focused()
+    keys.type("added")
+    lab.run("notebook:move-cell-up")
+    expect(lab.active_cell).to_contain_text("added")
+    expect(lab.active_cell).to_be_in_viewport()
+
+    # Scrolling up leads to the cells just above, and they stay put while the rest are added.
+    lab.page.mouse.move(800, 400)
+    lab.page.mouse.wheel(0, -500)
+    expect(lab.active_cell).not_to_be_in_viewport()
+    above = cells.filter(has_text="depth_097")
+    expect(above).to_be_in_viewport()
+    lab.page.evaluate("resume()")
+    expect(cells).to_have_count(len(DEEP) + 1)
+    expect(above).to_be_in_viewport()
+
+    assert lab.page.evaluate(
+        """() => {
+          const { widgets, layout, viewportNode } = jupyterapp.shell.currentWidget.content;
+          const nodes = viewportNode.children;
+          return widgets.every((cell, n) => layout.widgets[n] === cell && nodes[n] === cell.node);
+        }"""
+    )
+    lab.run("docmanager:save")
+    saved = json.loads((root / "deep.ipynb").read_bytes())["cells"]
+    assert ["".join(cell["source"]) for cell in saved] == [*DEEP[:110], "added", *DEEP[110:]]
+
+
+def test_what_cannot_be_shown_or_searched_is_said(lab):
+    lab.open_notebook("branch.ipynb")
+    style = lab.page.add_style_tag(content="[data-windowed-list-index='1'] { display: none !important }")
+    open_best(lab, "second")
+    progress = lab.page.get_by_text("Going to cell 2…")
+    expect(progress).to_be_visible()
+    expect(lab.page.get_by_text("Cell 2 could not be shown.")).to_be_visible()
+    style.evaluate("style => style.remove()")
+    lab.page.get_by_role("button", name="Try Again").click()
+    expect_selected(lab, "second")
+    expect(progress).to_have_count(0)
+
+    lab.run("notebook:delete-cell")
+    open_best(lab, "second")
+    expect(lab.page.get_by_text("Cell 2 of the saved file is not in the open notebook.")).to_be_visible()
+
+    # A typeset formula has no source to select, so all of it is.
+    open_best(lab, r"\rho_w")
+    lab.page.wait_for_function("getSelection().anchorNode?.nodeName === 'MJX-CONTAINER'")
+
+    lab.search.get_by_text("Some text was too long to be indexed").click()
+    expect(lab.search.get_by_role("button", name="log.ipynb")).to_be_visible()

@@ -10,6 +10,7 @@ import { shownPosition } from './outputs';
 import { ITarget } from './target';
 
 const SHOWN_MS = 10_000;
+const UNNOTICED_MS = 700;
 
 export class LandingNotices {
   constructor(
@@ -25,6 +26,22 @@ export class LandingNotices {
         autoClose: SHOWN_MS
       }
     );
+  }
+
+  /** Shows progress if the wait grows long, until the function returned is called. */
+  waiting({ cell }: ITarget): () => void {
+    let id: string | undefined;
+    const timer = setTimeout(() => {
+      const message = this._trans.__('Going to cell %1…', cell + 1);
+      id = Notification.emit(message, 'in-progress', { autoClose: false });
+    }, UNNOTICED_MS);
+    return () => {
+      clearTimeout(timer);
+      if (id) {
+        Notification.dismiss(id);
+        id = undefined;
+      }
+    };
   }
 
   gaveUp({ cell }: ITarget, retry: () => void): void {

@@ -2,7 +2,8 @@
 import { NotebookPanel } from '@jupyterlab/notebook';
 
 import { ignoreHeldKey } from '../heldkeys';
-import { drawAround, isDrawnAbove, unfold } from './expose';
+import { drawAround, followUser, isDrawnAbove } from './drawing';
+import { unfold } from './expose';
 import { LandingNotices } from './notices';
 import { currentIndex } from './savedcells';
 import { scrollTo } from './scroll';
@@ -42,10 +43,12 @@ export async function reveal(
   notebook.mode = 'command';
   notebook.deselectAll();
   notebook.activeCellIndex = index;
+  followUser(notebook);
 
   let place: IPlace | undefined;
   let [waited, shown] = [0, 0];
   let needsFocus = true;
+  const endWait = notices.waiting(target);
   const step = (): boolean => {
     drawAround(notebook, index);
     unfold(notebook, index);
@@ -55,6 +58,7 @@ export async function reveal(
       needsFocus = true;
       return ++waited < PATIENCE_STEPS;
     }
+    endWait();
     const isNew = !place?.isFound();
     place = isNew || !place ? findPlace(notebook, cell, target, shown >= RENDER_STEPS) : place;
     if (document.querySelector('.jp-Dialog')) {
@@ -84,8 +88,12 @@ export async function reveal(
   };
 
   const isWanted = () => !signal.aborted && !cell.isDisposed && !user.hasTakenOver;
-  while (isWanted() && (!panel.isVisible || step())) {
-    await new Promise(resolve => setTimeout(resolve, STEP_MS));
+  try {
+    while (isWanted() && (!panel.isVisible || step())) {
+      await new Promise(resolve => setTimeout(resolve, STEP_MS));
+    }
+  } finally {
+    endWait();
   }
   if (waited >= PATIENCE_STEPS) {
     notices.gaveUp(target, () => void reveal(panel, target, notices));
