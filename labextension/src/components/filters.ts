@@ -35,7 +35,6 @@ function filterGroups(trans: TranslationBundle): IFilter[][] {
       { label: trans.__('Language…'), text: 'lang:', example: 'lang:julia' },
       { label: trans.__('Kernel…'), text: 'kernel:', example: 'kernel:ir' },
       { label: trans.__('Format…'), text: 'format:', example: 'format:marimo' },
-      { label: trans.__('Format…'), text: 'format:', example: 'format:marimo' },
       { label: trans.__('Path…'), text: 'path:', example: 'path:2024/' },
       { label: trans.__('Cell Tag…'), text: 'tag:', example: 'tag:parameters' },
       { label: trans.__('Imports…'), text: 'imports:', example: 'imports:pandas' },
