@@ -28,21 +28,39 @@ def populate(root):
         write(root / f"many/{number:02}.ipynb", notebook(code("plentiful = True")))
 
 
-def test_a_match_is_shown_with_its_figure_and_a_click_selects_it(lab):
-    lab.page.keyboard.press("ControlOrMeta+Shift+O")
-    expect(lab.search.get_by_role("searchbox")).to_be_focused()
-    lab.page.keyboard.type("roc_curve")
+def test_a_match_is_shown_with_its_figure_and_opened_by_mouse_or_by_keyboard(ui):
+    ui.visit().page.keyboard.press("ControlOrMeta+Shift+O")
+    expect(ui.search.get_by_role("searchbox")).to_be_focused()
+    ui.page.keyboard.type("roc_curve")
 
-    expect(lab.rows).to_have_text([re.compile("Classifier scores"), re.compile("Cell 4, line 1")])
-    expect(lab.rows.locator("mark")).to_have_text("roc_curve")
-    assert colour_of(lab.rows.last.locator("img")) == RED
-    lab.rows.last.click()
-    lab.expect_selection("roc_curve", "fpr, tpr")
+    expect(ui.rows).to_have_text([re.compile("Classifier scores"), re.compile("Cell 4, line 1")])
+    expect(ui.rows.locator("mark")).to_have_text("roc_curve")
+    assert colour_of(ui.rows.last.locator("img")) == RED
+    editor = ui.follow(ui.rows.last.click)
+    editor.expect_selection("roc_curve", "fpr, tpr")
 
     # The match is still found after unsaved edits have moved its cell.
-    lab.run("notebook:insert-cell-above")
-    lab.rows.last.click()
-    lab.expect_selection("roc_curve", "fpr, tpr")
+    editor.run("notebook:insert-cell-above")
+    editor.find("roc_curve")
+    editor.rows.locator("mark").click()
+    editor.expect_selection("roc_curve", "fpr, tpr")
+
+    keys = editor.page.keyboard
+    editor.find("residuals")
+    expect(editor.rows).to_have_count(3)
+    for key in ["ArrowDown", "End", "Space"]:
+        keys.press(key)
+    expect(editor.dialog).to_contain_text("The ROC curve")
+    keys.press("Escape")
+    expect(editor.search.get_by_role("tree")).to_be_focused()
+    keys.press("Enter")
+    editor.expect_selection("residuals", "plot_residuals")
+
+    # Enter waits for the query as typed, not the results on show.
+    keys.press("ControlOrMeta+Shift+O")
+    keys.type("sklearn")
+    keys.press("Enter")
+    editor.expect_selection("sklearn", "import auc")
 
 
 @pytest.mark.parametrize("windowing", [{}, {"windowingMode": "full"}], ids=["default", "full"])
@@ -57,36 +75,37 @@ def test_matches_are_selected_deep_in_a_long_notebook_without_cell_ids(lab, user
         lab.run("notebook:insert-cell-above")
 
 
-def test_matches_are_selected_in_prose_under_a_folded_heading_and_far_along_a_line(lab):
+def test_matches_are_selected_in_prose_under_a_folded_heading_and_far_along_a_line(ui):
+    ui.open_notebook("潮汐 #1 50%.ipynb")
     for word, line in [("harbour", "at noon"), ("quayside", "[noon]"), ("seawall", "labels")]:
-        lab.find(word)
-        mark = lab.rows.locator("mark")
+        ui.find(word)
+        mark = ui.rows.locator("mark")
         expect(mark).to_have_text(word)
         expect(mark).to_be_in_viewport(ratio=0.9)
         mark.click()
-        lab.expect_selection(word, line)
+        ui.expect_selection(word, line)
 
 
-def test_toggles_filters_and_folder_narrow_the_search(lab):
-    count = lab.search.locator(".nbx-Count")
-    box = lab.search.get_by_role("searchbox")
+def test_toggles_filters_and_folder_narrow_the_search(ui):
+    count = ui.search.locator(".nbx-Count")
+    box = ui.search.get_by_role("searchbox")
 
     def toggle(name):
-        lab.search.get_by_role("button", name=name).click()
+        ui.search.get_by_role("button", name=name).click()
 
-    lab.find("roc")
+    ui.visit().find("roc")
     expect(count).to_have_text("2 notebooks")
     toggle("Match Whole Word")
     expect(count).to_have_text("1 notebook")
     toggle("Match Whole Word")
     box.fill("roc_l")
     toggle("Match Case")
-    expect(lab.search).to_contain_text("No matches")
+    expect(ui.search).to_contain_text("No matches")
     toggle("Match Case")
 
     toggle("Use Regular Expression")
     box.fill("roc_(curve")
-    expect(lab.search.get_by_role("alert")).to_contain_text("Not a valid regular expression")
+    expect(ui.search.get_by_role("alert")).to_contain_text("Not a valid regular expression")
     box.fill("roc_(curve|limit)")
     expect(count).to_have_text("2 notebooks")
     toggle("Use Regular Expression")
@@ -94,34 +113,15 @@ def test_toggles_filters_and_folder_narrow_the_search(lab):
     box.fill("roc")
     for query, found in [("roc has:image ", "1 notebook"), ("roc ", "2 notebooks")]:
         toggle("Filters")
-        lab.choose_in_menu("With an Image")
+        ui.choose_in_menu("With an Image")
         expect(box).to_have_value(query)
         expect(box).to_be_focused()
         expect(count).to_have_text(found)
 
-    lab.run("filebrowser:go-to-path", path="models")
-    lab.run_from_palette("Search Notebooks in This Folder")
-    expect(lab.search.get_by_label("Only in models")).to_be_checked()
+    ui.run("filebrowser:go-to-path", path="models")
+    ui.run_from_palette("Search Notebooks in This Folder")
+    expect(ui.search.get_by_label("Only in models")).to_be_checked()
     expect(count).to_have_text("1 notebook")
-
-
-def test_the_keyboard_alone_looks_at_and_opens_a_match(lab):
-    keys = lab.page.keyboard
-    lab.find("residuals")
-    expect(lab.rows).to_have_count(3)
-    for key in ["ArrowDown", "End", "Space"]:
-        keys.press(key)
-    expect(lab.dialog).to_contain_text("The ROC curve")
-    keys.press("Escape")
-    expect(lab.search.get_by_role("tree")).to_be_focused()
-    keys.press("Enter")
-    lab.expect_selection("residuals", "plot_residuals")
-
-    # Enter waits for the query as typed, not the results on show.
-    keys.press("ControlOrMeta+Shift+O")
-    keys.type("sklearn")
-    keys.press("Enter")
-    lab.expect_selection("sklearn", "import auc")
 
 
 def test_scrolling_brings_more_and_a_change_on_disk_keeps_the_place(lab, root):
@@ -143,7 +143,8 @@ def test_scrolling_brings_more_and_a_change_on_disk_keeps_the_place(lab, root):
     expect(tree).to_be_focused()
 
 
-def test_a_stale_request_is_cancelled(lab):
+def test_the_panel_copes_with_a_server_that_is_slow_busy_or_away(lab):
+    # A stale request is cancelled.
     lab.page.route("**/nbextract/search?q=kestrel*", lambda route: None)  # Never answered.
     with lab.page.expect_request("**/nbextract/search?q=kestrel*"):
         lab.find("kestrel")
@@ -151,14 +152,12 @@ def test_a_stale_request_is_cancelled(lab):
         lab.find("osprey")
     expect(lab.rows.locator("mark")).to_have_text("osprey")
 
-
-def test_progress_and_problems_show_beside_results(lab):
+    # Progress and problems show beside results.
     problem = {"code": "collection-unreachable", "message": "The shared notebooks cannot be searched."}
     busy = {"state": "indexing", "indexed": 79, "pending": 21, "problems": [problem]}
     lab.page.route(
         "**/nbextract/status*", lambda route: route.fulfill(json=lab.server.get("status").json() | busy)
     )
-    lab.find("osprey")
     expect(lab.search.get_by_role("progressbar", name="21 notebooks to go")).to_be_visible()
     expect(lab.search).to_contain_text(problem["message"])
     expect(lab.rows.locator("mark")).to_have_text("osprey")
@@ -167,13 +166,12 @@ def test_progress_and_problems_show_beside_results(lab):
     expect(lab.search).not_to_contain_text(problem["message"])
     expect(lab.search.get_by_role("progressbar")).to_have_count(0)
 
-
-def test_the_panel_recovers_when_the_server_is_back(lab):
-    lab.page.route("**/nbextract/**", lambda route: route.abort())
-    lab.find("osprey")
+    # It recovers when the server is back, even if no poll of the status saw it gone.
+    lab.page.route("**/nbextract/search*", lambda route: route.abort())
+    lab.find("seawall")
     expect(lab.search.get_by_role("alert")).to_contain_text("does not answer")
-    lab.page.unroute("**/nbextract/**")
-    expect(lab.rows.locator("mark")).to_have_text("osprey")
+    lab.page.unroute("**/nbextract/search*")
+    expect(lab.rows.locator("mark")).to_have_text("seawall")
 
 
 def test_an_idle_panel_is_no_activity_and_a_hidden_one_asks_nothing(lab, root):

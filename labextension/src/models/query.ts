@@ -14,6 +14,7 @@ export abstract class QueryModel<T = unknown> extends LiveModel {
     super(status);
     this.results = new PagedResults(pageSize, firstPageSize);
     this.results.changed.connect(this.notify, this);
+    this.results.changed.connect(() => status.noteFailure(this.results.error), this);
   }
 
   readonly results: PagedResults<T>;

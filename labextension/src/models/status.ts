@@ -40,6 +40,14 @@ export class StatusModel extends Model {
     void (this._watchers.size > 0 ? this._poll.start() : this._poll.stop());
   }
 
+  /** An outage may be over between two polls. Once noted, the next answer makes views ask again. */
+  noteFailure(error: RequestError | null): void {
+    if (error?.isUnreachable && !this._noted.has(error)) {
+      this._noted.add(error);
+      this._set(null, this.error ?? error);
+    }
+  }
+
   private async _fetch(): Promise<void> {
     try {
       this._set(await this._client.status(), null);
@@ -59,6 +67,7 @@ export class StatusModel extends Model {
     }
   }
 
+  private readonly _noted = new WeakSet<RequestError>();
   private readonly _poll: Poll;
   private readonly _watchers = new Set<object>();
 }
