@@ -235,7 +235,7 @@ class Indexer:
         if self.problem == before:
             if isinstance(job, Sniff) and not isinstance(error, IndexUnavailable):
                 self._log.warning("Could not look at %d files: %r", len(job.files), error)
-            if isinstance(error, IndexDamaged) and not before:
+            if (isinstance(error, IndexDamaged) or isinstance(job, Compact)) and not before:
                 self._log.warning("%s", error)
         elif isinstance(error, Error):
             self._log.warning("%s", self.problem)

@@ -345,6 +345,10 @@ class Scheduler:
             for path, fingerprint in job.files.items():
                 self._retry_later(path, fingerprint, now)
             return
+        if isinstance(job, Compact) and not isinstance(error, IndexDamaged):
+            # The index is whole without it, so search goes on. The next write tries again.
+            self._needs_compacting = False
+            return
         if isinstance(job, Scan):
             self.request_scan(job.scopes)
         elif isinstance(job, Sniff):

@@ -150,3 +150,10 @@ def test_routine_scans_are_rare_and_not_awaited(watching, seconds, wait):
     scheduler.compacted(compaction, more=False)
     assert (scheduler.next_job(0), scheduler.next_wake(0)) == (None, wait)
     assert scheduler.next_job(wait).scopes == [""] and not scheduler.busy
+
+
+def test_a_failed_compaction_takes_no_search_away():
+    scheduler = Scheduler(writers=2, scan_interval=2)
+    scan(scheduler)
+    scheduler.failed(scheduler.next_job(0), 0, FULL)
+    assert (scheduler.problem, scheduler.next_job(0)) == (None, None)

@@ -171,7 +171,7 @@ def test_a_search_overtaken_by_a_rebuild_does_not_claim_to_be_complete(root, tmp
         server.wait_idle()
         # The indexer hears of neither, so the search is the first to meet the new index.
         write(root / "stall.ipynb", TIDES)
-        shutil.rmtree(server.index_dir)
+        server.index_dir.rename(tmp_path / "lost")
         assert server.get("search", q="tide").json()["indexing"]
 
 
