@@ -124,17 +124,24 @@ def test_only_cards_near_the_view_exist_and_a_change_keeps_the_place(lab, root):
     expect(grid).to_be_focused()
 
 
-def test_an_estimated_total_is_corrected_at_the_end(lab):
-    def overestimate(route):
-        route.fulfill(json=route.fetch().json() | {"total": MANY + 150, "total_is_exact": False})
+def test_the_page_shows_a_lower_bound_until_the_count_arrives(lab):
+    counts = []
 
-    lab.page.route("**/nbextract/search*", overestimate)
-    lab.run("nbextract:open-gallery", folder="many")
+    def count_apart(route):
+        if "count=true" in route.request.url:
+            counts.append(route)
+        else:
+            bound = {"total": MANY - 150, "total_is_exact": False, "total_is_minimum": True}
+            route.fulfill(json=route.fetch().json() | bound)
+
+    lab.page.route("**/nbextract/search*", count_apart)
+    with lab.page.expect_request(lambda request: "count=true" in request.url):
+        lab.run("nbextract:open-gallery", folder="many")
     count = lab.gallery.locator(".nbx-Count")
-    expect(count).to_have_text(f"about {MANY + 150} notebooks")
-    lab.gallery.get_by_role("listbox").press("End")
+    expect(lab.cards.first.locator("img")).to_be_in_viewport()
+    expect(count).to_have_text(f"at least {MANY - 150} notebooks")
+    counts[-1].continue_()
     expect(count).to_have_text(f"{MANY} notebooks")
-    expect(lab.cards.last.locator("img")).to_be_in_viewport()
 
 
 def test_card_size_is_a_setting(lab):
