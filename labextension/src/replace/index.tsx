@@ -18,8 +18,9 @@ import { confirm } from './confirm';
 import { ReplaceBox, ReplaceStatus } from './controls';
 import { IPlaces, IPreviewer, NotebookEditor } from './editor';
 import { replaceIcon } from './icons';
-import { IEditorOptions, ReplaceModel, Search } from './model';
+import { ReplaceModel } from './model';
 import { PageDocuments } from './pagedocuments';
+import { IEditorOptions, Search } from './previews';
 import { OpenDocuments } from './tabs';
 
 export function addReplace(

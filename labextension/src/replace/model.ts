@@ -1,23 +1,12 @@
 import { asRequestError, RequestError } from '../client/errors';
-import { INotebookHit, ISearchRequest } from '../client/types';
 import { LiveModel } from '../models/live';
 import type { SearchModel } from '../search/model';
 import { IServices } from '../tokens';
-import { NotebookEditor } from './editor';
 import { NotebookChanges } from './notebookchanges';
+import { IListing, IPreviewsOptions, IProgress, Previews, Search } from './previews';
 import { IJob, IProblem, Run } from './run';
-import { OpenDocuments } from './tabs';
 import { expand } from './template';
 import { Skip } from './types';
-
-/** The query, and where it looks. */
-export type Search = Omit<ISearchRequest, 'offset' | 'limit'>;
-
-export interface IEditorOptions {
-  signal?: AbortSignal;
-  /** The index does not have the term in this notebook, so the server must check the filters. */
-  unlisted?: boolean;
-}
 
 export interface IPlan {
   jobs: IJob[];
@@ -27,25 +16,20 @@ export interface IPlan {
   problems: IProblem[];
 }
 
-export interface IReplaceOptions {
+export interface IReplaceOptions extends IPreviewsOptions {
   services: Pick<IServices, 'client' | 'status'>;
   search: SearchModel;
-  documents: OpenDocuments;
-  editorFor: (search: Search, options: IEditorOptions) => NotebookEditor;
   /** Asks before more than one notebook is changed. */
   confirm: (plan: IPlan) => Promise<boolean>;
 }
 
 const PAGE_SIZE = 20;
-const MAX_PAGE_SIZE = 500;
-/** More would keep other requests waiting, in the browser and on the server. */
-const PREVIEWS_AT_ONCE = 2;
-const INDEXING_PAUSE_MS = 500;
 
 /** The replacement, the previews for the search panel's query, and what has been replaced. */
 export class ReplaceModel extends LiveModel {
   constructor(private readonly _options: IReplaceOptions) {
     super(_options.services.status);
+    this._previews = new Previews(_options);
     _options.search.changed.connect(this._follow, this);
     _options.documents.changed.connect(this._onDocumentsChanged, this);
   }
@@ -57,7 +41,7 @@ export class ReplaceModel extends LiveModel {
   /** Counts the queries previewed. */
   generation = 0;
   /** While Replace All finds out what there is to replace. */
-  counting: { done: number; total: number } | null = null;
+  counting: IProgress | null = null;
 
   get search(): SearchModel {
     return this._options.search;
@@ -71,7 +55,7 @@ export class ReplaceModel extends LiveModel {
     this._isOpen = isOpen;
     if (isOpen) {
       this._options.documents.callRoll();
-      this._signatures.clear();
+      this._previews.expire();
       this.invalidate();
     }
     this._follow();
@@ -250,9 +234,7 @@ export class ReplaceModel extends LiveModel {
     this.notify();
     try {
       await work();
-      for (const path of this.run?.paths ?? []) {
-        this._signatures.delete(path);
-      }
+      this._previews.expire(this.run?.paths ?? []);
       await this._load(this.isLoading ? PAGE_SIZE : this._wanted);
     } finally {
       this._isBusy = false;
@@ -275,15 +257,10 @@ export class ReplaceModel extends LiveModel {
     const { signal } = (this._loading = new AbortController());
     const search = this._search();
     const key = JSON.stringify(search);
-    if (key !== this._knownKey) {
-      this._knownKey = key;
-      this._known.clear();
-      this._signatures.clear();
-    }
-    let listed: NotebookChanges[] = [];
+    let listing: IListing = { notebooks: [], hasMore: false };
     let error = null;
     try {
-      listed = search.q.trim() ? await this._previews(search, wanted, signal) : [];
+      listing = await this._previews.list(search, wanted, signal, each => this._onProgress(each));
     } catch (cause) {
       error = asRequestError(cause);
     }
@@ -291,7 +268,8 @@ export class ReplaceModel extends LiveModel {
       return false;
     }
     this.generation += Number(key !== this._shownKey);
-    [this.notebooks, this.error, this._shownKey, this._loading] = [listed, error, key, null];
+    [this.notebooks, this.hasMore] = [listing.notebooks, listing.hasMore];
+    [this.error, this._shownKey, this._loading] = [error, key, null];
     this._wanted = Number.isFinite(wanted) ? wanted : this._wanted;
     this.notify();
     if (this._isStale) {
@@ -300,92 +278,14 @@ export class ReplaceModel extends LiveModel {
     return !error;
   }
 
-  private async _previews(
-    search: Search,
-    wanted: number,
-    signal: AbortSignal
-  ): Promise<NotebookChanges[]> {
-    const { hits, doubtful, hasMore } = await this._find(search, wanted, signal);
-    const unsaved = this._options.documents.list().filter(document => document.dirty);
-    const paths = [...new Set([...hits.keys(), ...unsaved.map(each => each.path), ...doubtful])];
-    const queue = paths.entries();
-    const work = async () => {
-      for (const [done, path] of queue) {
-        signal.throwIfAborted();
-        if (this.counting) {
-          this.counting = { done, total: paths.length };
-          this.notify();
-        }
-        await this._preview(path, hits.get(path), search, signal);
-      }
-    };
-    await Promise.all(Array.from({ length: PREVIEWS_AT_ONCE }, work));
-    this.hasMore = hasMore;
-    return withoutPartners(paths.flatMap(path => this._known.get(path) ?? []));
-  }
-
-  /** Replace All must not go by an index that is behind, so it waits for that. */
-  private async _find(search: Search, wanted: number, signal: AbortSignal) {
-    const hits = new Map<string, INotebookHit>();
-    for (let offset = 0; ;) {
-      const limit = Math.min(wanted - offset, MAX_PAGE_SIZE);
-      const page = await this._options.services.client.search(
-        { ...search, offset, limit },
-        { signal, background: true }
-      );
-      if (this.counting && page.problems[0]) {
-        throw new RequestError(page.problems[0].code, page.problems[0].message);
-      } else if (this.counting && page.indexing) {
-        await new Promise(resolve => setTimeout(resolve, INDEXING_PAUSE_MS));
-        continue;
-      }
-      page.results.forEach(hit => hits.set(hit.path, hit));
-      offset += limit;
-      if (page.results.length < limit || offset >= wanted) {
-        return { hits, doubtful: page.partly_indexed, hasMore: page.total > offset };
-      }
+  private _onProgress(progress: IProgress): void {
+    if (this.counting) {
+      this.counting = progress;
+      this.notify();
     }
   }
 
-  /** Unless neither the index nor an open document has news of it. */
-  private async _preview(
-    path: string,
-    hit: INotebookHit | undefined,
-    search: Search,
-    signal: AbortSignal
-  ): Promise<void> {
-    const notebook = this._known.get(path) ?? new NotebookChanges(path);
-    const signature = () => {
-      const paths = [path, ...(notebook.preview?.files.map(file => file.path) ?? [])];
-      const open = this._options.documents.list().filter(each => paths.includes(each.path));
-      return JSON.stringify([hit?.modified, hit?.size, hit?.match_count, open]);
-    };
-    const before = signature();
-    if (this._signatures.get(path) === before && !notebook.isBlocked) {
-      return;
-    }
-    const editor = this._options.editorFor(search, { signal, unlisted: !hit });
-    const answer = await editor.preview(path).catch((error: unknown) => ({ error }));
-    signal.throwIfAborted();
-    if (!('error' in answer)) {
-      notebook.update(answer);
-    } else if (answer.error instanceof Skip) {
-      notebook.error = answer.error;
-    } else {
-      const error = asRequestError(answer.error);
-      if (error.reason === 'not-found') {
-        return void this._known.delete(path);
-      } else if (error.reason === 'not-one-term' || error.isUnreachable) {
-        throw error;
-      }
-      notebook.error = error;
-    }
-    this._known.set(path, notebook);
-    this._signatures.set(path, before);
-  }
-
-  private readonly _known = new Map<string, NotebookChanges>();
-  private readonly _signatures = new Map<string, string>();
+  private readonly _previews: Previews;
   private _runs: Run[] = [];
   private _loading: AbortController | null = null;
   private _wanted = PAGE_SIZE;
@@ -393,21 +293,9 @@ export class ReplaceModel extends LiveModel {
   private _isOpen = false;
   private _isBusy = false;
   private _isStale = false;
-  /** The queries that the search panel last settled on, that `_known` is for, and that is on show. */
+  /** The queries that the search panel last settled on, and that is on show. */
   private _followedKey = '';
-  private _knownKey = '';
   private _shownKey = '';
-}
-
-/** Several files of one pair may be found, and each one's preview is that of them all. */
-function withoutPartners(notebooks: NotebookChanges[]): NotebookChanges[] {
-  const covered = new Set<string>();
-  return notebooks.filter(({ path, preview, isWorthListing }) => {
-    const paths = [path, ...(preview?.files.map(file => file.path) ?? [])];
-    const isNew = !paths.some(each => covered.has(each));
-    paths.forEach(each => covered.add(each));
-    return isNew && isWorthListing;
-  });
 }
 
 function problemsOf({ path, error, preview, occurrences }: NotebookChanges): IProblem[] {
