@@ -5,7 +5,8 @@ import shutil
 
 from playwright.sync_api import Browser, Playwright
 
-NAMES = ("chromium", "chromium-browser", "google-chrome")
+# The shell first: the whole browser draws its own toolbars for each window, even unseen.
+NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 MISSING = "no Chromium: put `chromium` on PATH, or its path in NBEXTRACT_CHROMIUM"
 
 

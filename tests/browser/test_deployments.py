@@ -32,7 +32,8 @@ def test_a_view_works_while_the_others_are_disabled(ui):
         config.write_text(before)
     expect(ui.rows.locator("mark")).to_have_text("roc_curve")
     commands = ui.page.evaluate("jupyterapp.commands.listCommands()")
-    assert {name for name in commands if "nbextract" in name} == {"nbextract:search", "nbextract:reindex"}
+    of_search = {"search", "reindex", "replace", "next-match", "previous-match"}
+    assert {name.removeprefix("nbextract:") for name in commands if "nbextract" in name} == of_search
     expect(ui.search.locator("button[title='']")).to_have_count(0)
     ui.search.get_by_role("tree").press("Space")
     ui.follow(lambda: ui.page.keyboard.press("Enter")).expect_selection("roc_curve", "fpr, tpr")

@@ -43,7 +43,9 @@ async def test_answers_are_the_same_with_and_without_refused_notebooks(
 
     async def answers():
         await api.settled()
-        return [await api.get(route, **search) for search in SEARCHES for route in ("search", "figures")]
+        found = [await api.get(route, **search) for search in SEARCHES for route in ("search", "figures")]
+        # The watcher may report the writes after the index has settled, which starts one more scan.
+        return [answer | {"indexing": False} for answer in found]
 
     before = await answers()
     assert before[0]["total"] == min(allowed, 201)
