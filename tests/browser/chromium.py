@@ -5,8 +5,7 @@ import shutil
 
 from playwright.sync_api import Browser, Playwright
 
-# The shell first: the whole browser draws its own toolbars for each window, even unseen.
-NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+NAMES = ("chromium", "chromium-browser", "google-chrome")
 MISSING = "no Chromium: put `chromium` on PATH, or its path in NBEXTRACT_CHROMIUM"
 
 

@@ -73,6 +73,7 @@ def serve(chromium, root, tmp_path_factory):
     def start(app="jupyterlab", args=(), base_url="/") -> Iterator[LiveServer]:
         # A starting kernel edits the notebook's metadata, at a moment that no test could foresee.
         fixed = for_both_apps(expose_app_in_browser=True, notebook_starts_kernel=False)
+        fixed.append("--LanguageServerManager.autodetect=False")
         state = tmp_path_factory.mktemp("server")
         # JupyterLab's check for a rebuild costs a second or more at every page load.
         page_config = state / "jupyter_config_dir/labconfig/page_config.json"
