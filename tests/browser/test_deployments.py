@@ -39,6 +39,19 @@ def test_a_view_works_while_the_others_are_disabled(ui):
     ui.follow(lambda: ui.page.keyboard.press("Enter")).expect_selection("roc_curve", "fpr, tpr")
 
 
+def test_a_notebook_on_another_drive_is_not_taken_for_the_servers(lab):
+    # As jupyter-fs adds its drives.
+    lab.page.evaluate("""() => {
+      const {contents, serverSettings} = jupyterapp.serviceManager;
+      contents.addDrive(new contents.defaultDrive.constructor({name: 'team', serverSettings}));
+    }""")
+    lab.open_notebook("team:models/roc.ipynb").run("nbextract:show-thumbnail")
+    expect(lab.thumbnail).to_contain_text("The drive “team” is not searched")
+    lab.run("filebrowser:go-to-path", path="team:models")
+    lab.open_gallery()
+    expect(lab.gallery).to_contain_text("The drive “team” is not searched")
+
+
 def test_jupyter_notebook_has_the_gallery_search_and_thumbnail_panel(serve, page):
     with serve(app="notebook", base_url="/user/ada/") as server:
         tree = Lab(page, server, "notebook").visit()
