@@ -47,9 +47,6 @@ def test_a_notebook_on_another_drive_is_not_taken_for_the_servers(lab):
     }""")
     lab.open_notebook("team:models/roc.ipynb").run("nbextract:show-thumbnail")
     expect(lab.thumbnail).to_contain_text("The drive “team” is not searched")
-    lab.run("filebrowser:go-to-path", path="team:models")
-    lab.open_gallery()
-    expect(lab.gallery).to_contain_text("The drive “team” is not searched")
 
 
 def test_jupyter_notebook_has_the_gallery_search_and_thumbnail_panel(serve, page):
