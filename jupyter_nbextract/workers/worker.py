@@ -27,7 +27,7 @@ def serve(niceness: int, memory_bytes: int) -> None:
         soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
         if soft == resource.RLIM_INFINITY or soft > memory_bytes:
             resource.setrlimit(resource.RLIMIT_DATA, (memory_bytes, hard))
-    # Parsing makes many objects and no cycles.
+    # Parsing makes many objects and few cycles.
     gc.set_threshold(100_000)
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     # A stray print must not land in a reply. On Windows, loading a library waits for any read of stdin.
@@ -41,6 +41,8 @@ def serve(niceness: int, memory_bytes: int) -> None:
             replies.flush()
         except (MemoryError, OSError):
             os._exit(1)
+        # Each of lxml's parsers is such a cycle, and holds far more than the threshold takes it for.
+        gc.collect(1)
 
 
 def _receive(requests: BinaryIO, replies: BinaryIO, calls: "SimpleQueue[Any]") -> None:

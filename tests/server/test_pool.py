@@ -7,6 +7,7 @@ import pytest
 
 from jupyter_nbextract import Limits
 from jupyter_nbextract.errors import Busy, DeadlineMissed
+from jupyter_nbextract.notebook.outputs import html
 from jupyter_nbextract.workers import pool as pool_module
 from jupyter_nbextract.workers.pool import Pool
 
@@ -59,3 +60,12 @@ async def test_time_spent_suspended_is_not_held_against_a_job(pool, monkeypatch)
 async def test_an_exception_brings_its_traceback(pool):
     with pytest.raises(ValueError, match="In the worker"):
         await pool.run(int, "x", deadline=None)
+
+
+async def test_a_jobs_parsers_are_freed_before_the_next(pool):
+    count = "sum(type(each).__name__ == 'HTMLParser' for each in __import__('gc').get_objects())"
+    await pool.run(html.read, "<p>once", deadline=None)
+    kept = await pool.run(eval, count, deadline=None)
+    for _ in range(5):
+        assert (await pool.run(html.read, "<p>again", deadline=None)).text == "again"
+    assert await pool.run(eval, count, deadline=None) == kept
