@@ -179,7 +179,7 @@ class Scheduler:
             self._after_writes, self.ipynb_first = set(), False
         if self._routine_scan_due() <= now:
             self._scopes.add("")
-        if not self._scopes:
+        if not self._scopes or (not self._awaited and self._writers_are_busy()):
             return None
         scan = Scan(outermost(self._scopes), self._awaited, self.ipynb_first, bool(self.pending))
         self._scopes, self._awaited = set(), False
@@ -189,7 +189,8 @@ class Scheduler:
         return {path for job in self._running if isinstance(job, Write) for path in job.files}
 
     def _writers_are_busy(self) -> bool:
-        return sum(not isinstance(job, Scan) for job in self._running) >= self.writers
+        """Only a scan that is awaited is worth the memory of one more worker."""
+        return sum(not (isinstance(job, Scan) and job.awaited) for job in self._running) >= self.writers
 
     def _next_sniff(self) -> Sniff | None:
         # A few files are what someone has just saved. Many wait for the files that are known to be notebooks.

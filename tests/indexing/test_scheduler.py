@@ -157,3 +157,19 @@ def test_a_failed_compaction_takes_no_search_away():
     scan(scheduler)
     scheduler.failed(scheduler.next_job(0), 0, FULL)
     assert (scheduler.problem, scheduler.next_job(0)) == (None, None)
+
+
+def test_only_an_awaited_scan_runs_beside_all_the_writers(scheduler):
+    scan(scheduler, stale=files(600))
+    first, _ = scheduler.next_job(0), scheduler.next_job(0)
+    scheduler.request_scan(awaited=False)
+    assert scheduler.next_job(0) is None
+
+    finish(scheduler, first)
+    routine = scheduler.next_job(0)
+    assert isinstance(routine, Scan) and scheduler.next_job(0) is None
+    scheduler.scanned(routine, 0, stale={}, unknown=(), epoch="e", seconds=0)
+    assert isinstance(scheduler.next_job(0), Write)
+
+    scheduler.request_scan(["saved.ipynb"])
+    assert isinstance(scheduler.next_job(0), Scan)
