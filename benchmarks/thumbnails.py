@@ -19,7 +19,7 @@ def main(folder):
         for image in extract(file, image_data=True).images:
             if image.role == "THUMBNAIL" and image.media_type != "image/svg+xml":
                 stored.append(image.size / 1000)
-                scaled.append(len(presented(image.data, 400)[0]) / 1000)
+                scaled.append(len(presented(image.data, 400, None)[0]) / 1000)
     mean = statistics.mean(scaled)
     figure = f"{mean:.1f} KB, from {statistics.mean(stored):.0f} KB"
     report(f"mean of {len(scaled)} raster thumbnails at 400 px", figure, "15 KB", mean <= 15)
