@@ -9,6 +9,7 @@ import re
 import time
 import warnings
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 
 import nbformat
@@ -54,26 +55,31 @@ def expected(file):
     }
 
 
+def each_readable(function, files):
+    """By file, the result and its CPU seconds. In a pass of its own, so that no converter pays for another."""
+    results = {}
+    for file in files:
+        began = time.process_time()
+        with suppress(Exception):
+            results[file] = function(file), time.process_time() - began
+    return results
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     files = sorted(parser.parse_args().folder.rglob("*.ipynb"))
     logging.disable(logging.ERROR)
     warnings.simplefilter("ignore")
-    convert = converters()
+    convert = {name: each_readable(function, files) for name, function in converters().items()}
     seconds, characters = Counter(), Counter()
     kept, present = Counter(), Counter()
-    for file in files:
-        try:
-            patterns, results = expected(file), {}
-            for name, function in convert.items():
-                began = time.process_time()
-                results[name] = function(file), time.process_time() - began
-        except Exception:
-            # Only the files that all three can read are compared.
+    for file, (patterns, _) in each_readable(expected, files).items():
+        if not all(file in results for results in convert.values()):
             continue
         present.update(kind for kind in ("files", *KINDS) if patterns.get(kind, True))
-        for name, (text, taken) in results.items():
+        for name, results in convert.items():
+            text, taken = results[file]
             seconds[name] += taken
             characters[name] += len(text)
             kept.update((name, kind) for kind in KINDS if patterns[kind] and re.search(patterns[kind], text))
