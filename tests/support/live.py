@@ -9,6 +9,7 @@ import time
 from pathlib import Path
 from urllib.parse import quote
 
+import jupyter_server
 import psutil
 import requests
 
@@ -85,6 +86,8 @@ class LiveServer:
             )
         try:
             eventually(self._answers, pause=0.02)
+            if jupyter_server.version_info < (2, 16):
+                self.get("status")  # It does not tell extensions that it has started.
         except BaseException:
             self.__exit__()
             raise
