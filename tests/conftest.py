@@ -23,7 +23,7 @@ def shared():
     """The folder with `corpus/`, other people's notebooks, which is not part of the project."""
     if not (folder := os.environ.get("NBEXTRACT_SHARED")):
         pytest.skip("NBEXTRACT_SHARED does not name the folder that holds the corpus")
-    return Path(folder)
+    return Path(folder).resolve()
 
 
 @pytest.fixture(scope="session")

@@ -5,6 +5,7 @@ import os
 from dataclasses import replace
 from typing import Any
 
+import jupyter_server
 from jupyter_core.paths import jupyter_config_path
 from traitlets import TraitError
 from traitlets.config import Application
@@ -15,6 +16,8 @@ from .settings import Settings
 
 _FILES = ("jupyter_config", "jupyter_server_config", "jupyter_nbextract_config", "jupyter_lab_config")
 _MANAGERS = ("ContentsManager", "FileContentsManager", "AsyncFileContentsManager", "AsyncLargeFileManager")
+# The default before Jupyter Server 2.16. Importing the contents manager to ask it would take a second or more.
+_OLDER_HIDE_GLOBS = ("__pycache__", "*.pyc", "*.pyo", ".DS_Store", "*.so", "*.dylib", "*~")
 
 
 class NbExtract(Options):
@@ -34,6 +37,8 @@ def load_settings(
     config = loader.config
     config.NbExtract.update({name: value for name, value in overrides.items() if value})
     visibility: dict[str, Any] = {}
+    if jupyter_server.version_info < (2, 16):
+        visibility["hide_globs"] = _OLDER_HIDE_GLOBS
     for section in _MANAGERS:
         if isinstance(allow_hidden := config[section].get("allow_hidden"), bool):
             visibility["allow_hidden"] = allow_hidden

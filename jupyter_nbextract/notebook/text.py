@@ -41,7 +41,7 @@ def without_surrogates(text: str) -> str:
     """Python can hold half a surrogate pair, but nothing can encode it."""
     try:
         if not text.isascii():
-            text.encode("utf-32")
+            text.encode("utf-16")
     except UnicodeEncodeError:
         return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     return text

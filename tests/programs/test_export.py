@@ -115,5 +115,6 @@ def test_no_character_splits_a_row(export, cli):
 def test_the_corpus_exports_as_the_library_reads_it(cli, shared):
     corpus = shared / "corpus"
     rows = [json.loads(line) for line in cli("export", corpus).out.splitlines()]
-    assert [row["id"] for row in rows] == sorted(str(f.relative_to(corpus)) for f in corpus.rglob("*.ipynb"))
+    paths = sorted(file.relative_to(corpus).as_posix() for file in corpus.rglob("*.ipynb"))
+    assert [row["id"] for row in rows] == paths
     assert [row["id"] for row in rows if row["text"] != extract(corpus / row["id"]).text] == []

@@ -79,7 +79,7 @@ def test_the_best_match_comes_first(new_library):
 def test_labelled_queries_on_the_corpus(new_library, shared):
     """Run with -s to see the figures. A query's recall is out of its relevant notebooks, or 3 if fewer."""
     library = new_library(root=shared / "corpus")
-    labels = json.loads(Path(__file__).with_name("labelled-queries.json").read_text())["queries"]
+    labels = json.loads(Path(__file__).with_name("labelled-queries.json").read_bytes())["queries"]
     recalls, reciprocal_ranks = [], []
     for q, relevant in labels.items():
         paths = library.paths(q)
