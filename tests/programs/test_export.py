@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+from glob import glob
 
 import pytest
 from support.notebooks import code, notebook, write
@@ -115,6 +116,7 @@ def test_no_character_splits_a_row(export, cli):
 def test_the_corpus_exports_as_the_library_reads_it(cli, shared):
     corpus = shared / "corpus"
     rows = [json.loads(line) for line in cli("export", corpus).out.splitlines()]
-    paths = sorted(file.relative_to(corpus).as_posix() for file in corpus.rglob("*.ipynb"))
+    # Under Wine, rglob would drop one of two names that differ only in case.
+    paths = sorted(name.replace(os.sep, "/") for name in glob("**/*.ipynb", root_dir=corpus, recursive=True))
     assert [row["id"] for row in rows] == paths
     assert [row["id"] for row in rows if row["text"] != extract(corpus / row["id"]).text] == []
