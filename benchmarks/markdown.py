@@ -56,7 +56,7 @@ def expected(file):
 
 
 def each_readable(function, files):
-    """By file, the result and its CPU seconds. In a pass of its own, so that no converter pays for another."""
+    """By file, the result and its CPU seconds. A pass of its own, so that no converter pays for another."""
     results = {}
     for file in files:
         began = time.process_time()

@@ -16,7 +16,7 @@ from .settings import Settings
 
 _FILES = ("jupyter_config", "jupyter_server_config", "jupyter_nbextract_config", "jupyter_lab_config")
 _MANAGERS = ("ContentsManager", "FileContentsManager", "AsyncFileContentsManager", "AsyncLargeFileManager")
-# The default before Jupyter Server 2.16. Importing the contents manager to ask it would take a second or more.
+# The default before Jupyter Server 2.16. Importing the contents manager to ask it would take a second.
 _OLDER_HIDE_GLOBS = ("__pycache__", "*.pyc", "*.pyo", ".DS_Store", "*.so", "*.dylib", "*~")
 
 
