@@ -109,6 +109,21 @@ def test_every_match_can_be_listed_and_stepped_through(ui):
     second.follow(lambda: second.page.keyboard.press("F4")).expect_selection("wave(", "wave(0)")
 
 
+def test_opening_replace_keeps_the_query_and_goes_to_the_box_still_to_fill(ui):
+    ui.visit().run("nbextract:search")
+    toggle = ui.search.get_by_role("button", name="Toggle Replace")
+    query = ui.search.get_by_role("searchbox")
+    toggle.click()
+    expect(query).to_be_focused()
+    ui.page.keyboard.type("wave(")
+    toggle.click()
+    expect(toggle).to_be_focused()
+    ui.page.keyboard.press("Enter")
+    ui.page.keyboard.type("ripple(")
+    expect(ui.search.get_by_label("Replace with")).to_have_value("ripple(")
+    expect(query).to_have_value("wave(")
+
+
 def test_closed_notebooks_change_in_their_sources_alone_and_are_restored(ui, root, axe):
     server = ui.server
     contents(server, "POST", "trusted.ipynb/trust")

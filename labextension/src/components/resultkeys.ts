@@ -1,6 +1,11 @@
 import React from 'react';
 
 const RESULTS = '.nbx-Results, .nbx-RelatedItem[tabindex="0"]';
+const PARTS = {
+  query: '.nbx-QueryBox input',
+  replacement: '.nbx-ReplaceBox input',
+  results: RESULTS
+};
 
 interface IResultKeys {
   index: number;
@@ -58,7 +63,6 @@ function neighbours(list: Element): (HTMLElement | undefined)[] {
 }
 
 /** Move the focus to another part of the widget that holds this element. */
-export function focusWithin(element: Element | null, part: 'query' | 'results'): void {
-  const selector = part === 'query' ? '.nbx-QueryBox input' : RESULTS;
-  element?.closest('.nbx-Widget')?.querySelector<HTMLElement>(selector)?.focus();
+export function focusWithin(element: Element | null, part: keyof typeof PARTS): void {
+  element?.closest('.nbx-Widget')?.querySelector<HTMLElement>(PARTS[part])?.focus();
 }

@@ -10,6 +10,7 @@ import React from 'react';
 
 import { useModel } from '../components/hooks';
 import { IconButton } from '../components/controls';
+import { focusWithin } from '../components/resultkeys';
 import { CommandIDs, IHost, ISearchPanel, IServices } from '../tokens';
 import { Changes } from './changes';
 import { closedFile } from './closed';
@@ -50,6 +51,14 @@ export function addReplace(
     }
   });
 
+  const toggle = ({ currentTarget }: React.MouseEvent) => {
+    model.isOpen = !model.isOpen;
+    if (model.isOpen) {
+      const part = panel.model.query.q ? 'replacement' : 'query';
+      queueMicrotask(() => focusWithin(currentTarget, part)); // React has drawn the box by then.
+    }
+  };
+
   panel.model.addOn = {
     Action: function Toggle() {
       return (
@@ -57,9 +66,7 @@ export function addReplace(
           icon={replaceIcon}
           label={trans.__('Toggle Replace')}
           aria-expanded={useModel(model).isOpen}
-          onClick={() =>
-            model.isOpen ? (model.isOpen = false) : void commands.execute(CommandIDs.replace)
-          }
+          onClick={toggle}
         />
       );
     },
