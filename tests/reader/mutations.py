@@ -78,7 +78,7 @@ def seeds(files):
     for file in sorted(files):
         with suppress(ValueError, RecursionError):
             if isinstance(content := json.loads(file.read_bytes()), dict) and "nbformat" in content:
-                found.append(content)
+                found.append(copy.deepcopy(content))  # What is too deep to copy cannot be changed.
     return found
 
 

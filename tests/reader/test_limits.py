@@ -69,6 +69,19 @@ def test_depth(read, depth, expected):
     assert (document.text, codes(document)) == ("kept", expected)
 
 
+@pytest.mark.parametrize(("depth", "expected"), [(MAX_DEPTH, []), (MAX_DEPTH + 1, ["too-deep"])])
+def test_depth_is_limited_however_deep_python_would_go(depth, expected):
+    nested = b"[" * (depth - 4) + b"]" * (depth - 4)
+    cells = code("kept", metadata={"x": float("nan")}), code("deep", metadata={"deep": "HERE"})
+    data, usual = dumps(notebook(*cells)).replace(b'"HERE"', nested), sys.getrecursionlimit()
+    sys.setrecursionlimit(4 * MAX_DEPTH)
+    try:
+        document = extract(data)
+    finally:
+        sys.setrecursionlimit(usual)
+    assert (document.text.split(), codes(document)) == (["kept"] if expected else ["kept", "deep"], expected)
+
+
 def test_each_output_is_clipped_by_itself():
     full = "a" * MAX_OUTPUT_CHARACTERS
     assert codes(extract(dumps(notebook(code(full * 2, stream(full), stream(f"\x1b[0m{full}")))))) == []
@@ -93,8 +106,9 @@ def test_memory_follows_the_largest_output_and_not_the_file(tmp_path):
 @capped
 def test_data_that_is_not_read_is_not_held(tmp_path):
     cell = code("a", display(html=["HERE"]))
-    file = write_around(tmp_path / "a.ipynb", cell, b'<tr><td>a row of a table</td></tr>\\n","' * 20_000, 100)
-    assert read_capped(file, 64) == ["success", [], 2, 0]
+    file = write_around(tmp_path / "a.ipynb", cell, b'<tr><td>a row of a table</td></tr>\\n","' * 20_000, 200)
+    # 149 MiB, of which 9 are read. What that takes varies with the allocator.
+    assert read_capped(file, 96) == ["success", [], 2, 0]
 
 
 @capped

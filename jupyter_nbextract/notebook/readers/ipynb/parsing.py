@@ -9,13 +9,14 @@ import hashlib
 import json
 from contextlib import suppress
 from functools import partial
+from itertools import takewhile
 from typing import Any, BinaryIO
 
 import orjson
 
 from ....errors import JsonNotStreamable
 from ...damage import Damage, check_opening, diagnose
-from ...limits import MIB
+from ...limits import MAX_DEPTH, MIB
 from ...wanted import Wanted
 from .contents import Contents
 from .events import check_string, streamed
@@ -85,13 +86,29 @@ def _load(data: bytes, so_far: Contents, max_string_bytes: int, wanted: Wanted) 
     except Damage as damage:
         so_far.damage = damage.notice
     else:
-        loaded.take(root)
-        return loaded
+        # From Python 3.12 on, json goes far deeper before it raises RecursionError.
+        if _fits(root, MAX_DEPTH):
+            loaded.take(root)
+            return loaded
+        so_far.damage = Damage("too-deep").notice
+    # A cell lies two levels down.
+    kept = list(takewhile(lambda cell: _fits(cell, MAX_DEPTH - 2), whole_cells))
     # ijson may have stopped at a BOM or a NaN, well before the real damage.
-    if len(whole_cells) > len(so_far.cells):
-        loaded.take({"cells": whole_cells})
+    if len(kept) > len(so_far.cells):
+        loaded.take({"cells": kept})
         so_far.adopt_cells(loaded)
     return so_far
+
+
+def _fits(value: object, levels: int) -> bool:
+    """Whether loaded JSON nests no deeper than this."""
+    level = [value]
+    for _ in range(levels + 1):
+        nests = [each for each in level if isinstance(each, dict | list)]
+        if not nests:
+            return True
+        level = [item for nest in nests for item in (nest.values() if isinstance(nest, dict) else nest)]
+    return False
 
 
 def _integer(digits: str) -> int | float:
