@@ -5,8 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
-from os.path import commonprefix
+from itertools import islice, takewhile
 
 from ..backends.base import EVERY, Clause, Plan, any_of
 from ..retrieval import tokens
@@ -25,7 +24,8 @@ class Forms:
 
     def __init__(self, words: Sequence[str]) -> None:
         # The literal comes first because `re` scans for a leading literal quickly.
-        start = commonprefix(words)  # noqa: RUF071
+        shared = takewhile(lambda letters: len(set(letters)) == 1, zip(*words, strict=False))
+        start = "".join(letters[0] for letters in shared)
         pattern = re.escape(start)
         if not re.search(f"[{tokens.UNSPACED}]", start):
             endings = "|".join(re.escape(word[len(start) :]) for word in words)
