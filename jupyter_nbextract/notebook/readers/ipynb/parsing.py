@@ -75,6 +75,9 @@ def _load(data: bytes, so_far: Contents, max_string_bytes: int, wanted: Wanted) 
     loaded = Contents(wanted)
     try:
         root = load(data)
+        # From Python 3.12 on, json goes far deeper before it raises RecursionError.
+        if not _fits(root, MAX_DEPTH):
+            raise Damage("too-deep")
     except (json.JSONDecodeError, UnicodeDecodeError) as error:
         so_far.damage = diagnose(error).notice
         if isinstance(error, UnicodeDecodeError):
@@ -86,17 +89,15 @@ def _load(data: bytes, so_far: Contents, max_string_bytes: int, wanted: Wanted) 
     except Damage as damage:
         so_far.damage = damage.notice
     else:
-        # From Python 3.12 on, json goes far deeper before it raises RecursionError.
-        if _fits(root, MAX_DEPTH):
-            loaded.take(root)
-            return loaded
-        so_far.damage = Damage("too-deep").notice
-    # A cell lies two levels down.
-    kept = list(takewhile(lambda cell: _fits(cell, MAX_DEPTH - 2), whole_cells))
+        loaded.take(root)
+        return loaded
     # ijson may have stopped at a BOM or a NaN, well before the real damage.
-    if len(kept) > len(so_far.cells):
-        loaded.take({"cells": kept})
-        so_far.adopt_cells(loaded)
+    if len(whole_cells) > len(so_far.cells):
+        # A cell lies two levels down.
+        kept = list(takewhile(lambda cell: _fits(cell, MAX_DEPTH - 2), whole_cells))
+        if len(kept) > len(so_far.cells):
+            loaded.take({"cells": kept})
+            so_far.adopt_cells(loaded)
     return so_far
 
 
