@@ -15,5 +15,10 @@ def find_chromium() -> str | None:
 
 
 def launch(playwright: Playwright, executable: str) -> Browser:
-    # Playwright hides scroll bars by default, and the grid's layout has to allow for them.
-    return playwright.chromium.launch(executable_path=executable, ignore_default_args=["--hide-scrollbars"])
+    return playwright.chromium.launch(
+        executable_path=executable,
+        # Desktop Chromium gives a chart's frame its own thread. The headless shell must be told to.
+        args=["--site-per-process"],
+        # Playwright hides scroll bars by default, and the grid's layout has to allow for them.
+        ignore_default_args=["--hide-scrollbars"],
+    )
